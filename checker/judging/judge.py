@@ -1,0 +1,122 @@
+"""The judge of one part on one seed. It is built once and serves a whole class."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from checker.errors import CourseError
+from checker.judging.attempts import (
+    Attempt,
+    compare,
+    hold_to_properties,
+    probe_points,
+    read_answer,
+    run_here,
+)
+from checker.judging.slips import likeness
+from checker.judging.verdict import Difference, Status, Verdict
+from checker.judging.wording import shown
+from checker.model.cases import Case, cases_for
+from checker.model.course import Exercise
+from checker.model.part import Function, Part, Slip
+from checker.numeric.comparison import Mismatch
+from checker.runtime.calls import call
+
+
+class Judge:
+    def __init__(self, exercise: Exercise, part: Part, seed: int) -> None:
+        self.exercise = exercise
+        self.part = part
+        self._properties = [v.function for v in part.verifiers if v.tests_property]
+        try:
+            self.cases = cases_for(part, seed)
+            self.expected = [self.solve(case) for case in self.cases]
+        except Exception as error:
+            raise CourseError(exercise.explain(error, exercise.reference_path)) from error
+
+    def solve(self, case: Case) -> dict[str, Any]:
+        """The solution's outputs. A class is never graded against a broken solution."""
+        if self.part.solve is None:
+            raise CourseError(f"{self.part.name} has no solution.")
+        answer = call(self.part.solve, list(case.copied_inputs().values()), case.probes)
+        attempt = read_answer(self.part, answer)
+        hold_to_properties(self.part, attempt, case, self._properties)
+        for fault in attempt.faults.values():
+            raise CourseError(f"In the solution of {self.part.name}, {fault.problem}.")
+        return attempt.values
+
+    def attempt(self, answer: Any, case: Case, expected: dict[str, Any]) -> Attempt:
+        attempt = read_answer(self.part, answer)
+        if self._properties:
+            hold_to_properties(self.part, attempt, case, self._properties)
+        else:
+            compare(self.part, attempt, expected)
+        return attempt
+
+    def judge_function(
+        self, function: Function, is_own_file: Callable[[str], bool] = lambda _: False
+    ) -> Verdict:
+        """Judge a function of this process, which must therefore be trusted."""
+        return self.judge([run_here(function, case, is_own_file) for case in self.cases])
+
+    def judge(self, answers: Sequence[Any]) -> Verdict:
+        """Judge one plain answer, or one `Raised`, for each case."""
+        attempts = self._attempts(answers)
+        failed = [number for number, attempt in enumerate(attempts) if not attempt.is_right]
+        if not failed:
+            return self.verdict(Status.PASS, "")
+        if all(a.raised and a.raised.kind == "NotImplementedError" for a in attempts):
+            return self.verdict(Status.MISSING, "Not attempted: it raises NotImplementedError.")
+        first, case = attempts[failed[0]], self.cases[failed[0]]
+        summary = f"Fails on {len(failed)} of {len(attempts)} cases."
+        if case.label:
+            summary += f" The smallest is {case.label}."
+        verdict = self.verdict(Status.ERROR if first.raised else Status.WRONG, summary, case)
+        verdict = replace(verdict, differences=self._differences(first, self.expected[failed[0]]))
+        if slip := self._recognise(attempts):
+            verdict = replace(verdict, slip=slip.name, hint=slip.sentence)
+        return verdict
+
+    def verdict(self, status: Status, summary: str, case: Case | None = None) -> Verdict:
+        inputs = self.shown_inputs(case) if case else {}
+        return Verdict(self.exercise.id, self.part.name, status, summary, inputs)
+
+    def shown_inputs(self, case: Case) -> dict[str, str]:
+        inputs = {name: shown(value) for name, value in case.inputs.items()}
+        for output in self.part.outputs:
+            if output.position in case.probes:
+                name = f"points_for_{output.name}" if len(self.part.outputs) > 1 else "points"
+                inputs[name] = shown(probe_points(case, output))
+        return inputs
+
+    def _attempts(self, answers: Sequence[Any]) -> list[Attempt]:
+        rows = zip(answers, self.cases, self.expected, strict=True)
+        return [self.attempt(*row) for row in rows]
+
+    def _differences(self, attempt: Attempt, expected: dict[str, Any]) -> tuple[Difference, ...]:
+        if attempt.raised:
+            right = tuple(expected.values()) if len(expected) > 1 else next(iter(expected.values()))
+            text = "" if self._properties else shown(right)
+            return (Difference(f"It raised {attempt.raised}", expected=text),)
+        return tuple(map(difference_of, attempt.faults.values()))
+
+    @cached_property
+    def _slip_attempts(self) -> list[tuple[Slip, list[Attempt]]]:
+        return [
+            (slip, self._attempts([run_here(slip.function, case) for case in self.cases]))
+            for slip in self.part.slips
+        ]
+
+    def _recognise(self, attempts: list[Attempt]) -> Slip | None:
+        outputs = [output.name for output in self.part.outputs]
+        scored = [(likeness(attempts, its, outputs), slip) for slip, its in self._slip_attempts]
+        score, slip = max(scored, key=lambda pair: pair[0], default=(0.0, None))
+        return slip if score else None
+
+
+def difference_of(fault: Mismatch) -> Difference:
+    # Outputs are case-sensitive (c and C), so only our own opening word is capitalised.
+    problem = "T" + fault.problem[1:] if fault.problem.startswith("the ") else fault.problem
+    got, expected = ("" if value is None else shown(value) for value in (fault.got, fault.expected))
+    return Difference(problem.rstrip("."), got, expected)

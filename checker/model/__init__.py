@@ -1,0 +1,59 @@
+"""What an exercise is made of. An exercise file imports all that it declares from here."""
+
+from checker.model.answers import Matrix, Samples, Vector, called_at
+from checker.model.draws import Dim, Draw, Inputs, Scale, rounded
+from checker.model.inputs import (
+    choices,
+    covariances,
+    data,
+    distributions,
+    feature_maps,
+    formula,
+    formulas,
+    indices,
+    integers,
+    matrices,
+    positives,
+    probabilities,
+    reals,
+    sizes,
+    stacked,
+    vectors,
+)
+from checker.model.part import Part, part
+from checker.numeric.arrays import Array
+from checker.numeric.comparison import Tolerance
+from checker.runtime.functions import Oracle
+
+__all__ = [
+    "Array",
+    "Dim",
+    "Draw",
+    "Inputs",
+    "Matrix",
+    "Oracle",
+    "Part",
+    "Samples",
+    "Scale",
+    "Tolerance",
+    "Vector",
+    "called_at",
+    "choices",
+    "covariances",
+    "data",
+    "distributions",
+    "feature_maps",
+    "formula",
+    "formulas",
+    "indices",
+    "integers",
+    "matrices",
+    "part",
+    "positives",
+    "probabilities",
+    "reals",
+    "rounded",
+    "sizes",
+    "stacked",
+    "vectors",
+]

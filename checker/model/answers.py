@@ -1,0 +1,77 @@
+"""What a part's return annotation says about its answer."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
+
+from checker.model.draws import Inputs
+from checker.numeric.arrays import Array
+from checker.numeric.comparison import DEFAULT_TOLERANCE, Tolerance
+from checker.runtime.calls import WHOLE_ANSWER
+
+Note = TypeVar("Note")
+
+
+@dataclass(frozen=True)
+class Axes:
+    """The number of axes to which an array is brought before a verifier sees it."""
+
+    count: int
+
+
+Vector: TypeAlias = Annotated[Array, Axes(1)]
+Matrix: TypeAlias = Annotated[Array, Axes(2)]
+
+
+@dataclass(frozen=True)
+class CalledAt:
+    arguments: tuple[Inputs, ...]
+    times: int
+
+
+def called_at(*arguments: Inputs, times: int = 6) -> CalledAt:
+    """Marks an output as a function, to be called `times` times with such arguments."""
+    return CalledAt(arguments, times)
+
+
+@dataclass(frozen=True)
+class Samples:
+    """A returned function as a verifier sees it: `values[i]` is its value at `points[i]`."""
+
+    points: list[Any]
+    values: Any
+
+
+@dataclass(frozen=True)
+class Output:
+    """One of the things that a part returns. Each is judged on its own scale."""
+
+    name: str
+    position: int
+    annotation: Any
+
+    @property
+    def tolerance(self) -> Tolerance:
+        return note(self.annotation, Tolerance) or DEFAULT_TOLERANCE
+
+
+def outputs_of(annotation: Any) -> list[Output]:
+    """One output for each field of a NamedTuple, and otherwise just one."""
+    if not is_named_tuple(annotation):
+        return [Output("the result", WHOLE_ANSWER, annotation)]
+    fields = get_type_hints(annotation, include_extras=True)
+    return [Output(name, position, fields[name]) for position, name in enumerate(fields)]
+
+
+def is_named_tuple(annotation: Any) -> bool:
+    return isinstance(annotation, type) and hasattr(annotation, "_fields")
+
+
+def bare(annotation: Any) -> Any:
+    """The type without its notes."""
+    return get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
+
+
+def note(annotation: Any, kind: type[Note]) -> Note | None:
+    """The last note of that kind in an `Annotated` type."""
+    notes = get_args(annotation)[1:] if get_origin(annotation) is Annotated else ()
+    return next((item for item in reversed(notes) if isinstance(item, kind)), None)

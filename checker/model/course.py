@@ -1,0 +1,145 @@
+"""Finds exercises by id and parts by name, and imports only those that are used."""
+
+import inspect
+import re
+import traceback
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+
+from checker.errors import CourseError, UsageError, did_you_mean
+from checker.model.mounting import import_from_course
+from checker.model.part import Part
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the course inside the package; in a checkout it lies beside it.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+_PART = re.compile(r"^@part\b.*?^def (\w+)", re.MULTILINE | re.DOTALL)
+_TITLE = re.compile(r'^r?"""\s*(.*?)\.?(?:"""|$)', re.MULTILINE)
+_NUMBERED = re.compile(r"(.+)/ch(\d+)/ex(\d+)(?:_\w+)?")
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One file of `exercises/`. It is imported when its parts are first asked for."""
+
+    id: str
+    title: str
+    part_names: tuple[str, ...]
+    root: Path
+    path: Path
+
+    @property
+    def reference_path(self) -> Path:
+        return self.root / "reference" / self.path.relative_to(self.root / "exercises")
+
+    @cached_property
+    def _module(self) -> ModuleType:
+        return self._import(self.path)
+
+    @property
+    def statement(self) -> str:
+        """What the parts have in common: the file's docstring, after the title."""
+        return (inspect.getdoc(self._module) or "").partition("\n")[2].strip()
+
+    @property
+    def parts(self) -> list[Part]:
+        """The parts as a student is given them."""
+        parts = [getattr(self._module, name, None) for name in self.part_names]
+        if not all(isinstance(part, Part) for part in parts):
+            raise CourseError(f"{self.path}: the name of a part is reused for something else.")
+        return [part for part in parts if part]
+
+    def solved_parts(self) -> list[Part]:
+        """The parts with their derivations, solutions and slips attached."""
+        parts = self.parts
+        if not self.reference_path.is_file():
+            raise CourseError(f"{self.id} has no solution: {self.reference_path} is missing.")
+        self._import(self.reference_path)
+        return parts
+
+    def _import(self, path: Path) -> ModuleType:
+        try:
+            return import_from_course(self.root, path)
+        except Exception as error:
+            raise CourseError(self.explain(error, path)) from error
+
+    def explain(self, error: Exception, path: Path | None = None) -> str:
+        """An error in the course's own code, with the line that it came from."""
+        place = str(path or self.path)
+        for frame in traceback.extract_tb(error.__traceback__):
+            folders = (self.root / "exercises", self.root / "reference")
+            if any(map(Path(frame.filename).is_relative_to, folders)):
+                place = f"{frame.filename}:{frame.lineno}"
+        kind = "" if isinstance(error, CourseError) else f"{type(error).__name__}: "
+        return f"{place}: {kind}{error}"
+
+
+class Library:
+    """The bundled course and any others. Where two share an id, the earlier one counts."""
+
+    def __init__(self, courses: Iterable[Path] = ()) -> None:
+        self.roots = list(dict.fromkeys([*(path.resolve() for path in courses), BUNDLED]))
+        self._by_id: dict[str, Exercise] = {}
+        for root in self.roots:
+            if not is_course(root):
+                raise UsageError(f"{root} is not a course: it needs exercises/ and reference/.")
+            for exercise in _scan(root):
+                self._by_id.setdefault(exercise.id, exercise)
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return sorted(self._by_id.values(), key=_reading_order)
+
+    @cached_property
+    def by_part(self) -> dict[str, Exercise]:
+        return {name: e for e in reversed(self._by_id.values()) for name in e.part_names}
+
+    def exercise(self, exercise_id: str) -> Exercise:
+        wanted = exercise_id.strip().lower()
+        if wanted not in self._by_id:
+            hint = did_you_mean(wanted, self._by_id) or " `checker list` shows them all."
+            raise UsageError(f"There is no exercise '{exercise_id}'.{hint}")
+        return self._by_id[wanted]
+
+    def select(self, exercise_ids: Iterable[str]) -> list[Exercise]:
+        return list(dict.fromkeys(map(self.exercise, exercise_ids)))
+
+
+def is_course(folder: Path) -> bool:
+    return (folder / "exercises").is_dir() and (folder / "reference").is_dir()
+
+
+def _scan(root: Path) -> list[Exercise]:
+    found: dict[str, Exercise] = {}
+    owners: dict[str, Path] = {}
+    for path in sorted((root / "exercises").rglob("*.py")):
+        relative = path.relative_to(root / "exercises")
+        if any(name.startswith(".") for name in relative.parts):
+            continue
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        if not (names := tuple(_PART.findall(text))):
+            continue  # a model that exercises share
+        exercise_id = _id_of(relative)
+        for name in (exercise_id, *names):
+            if name in owners:
+                raise CourseError(f"{name} is defined in both {owners[name]} and {path}.")
+            owners[name] = path
+        title = _TITLE.search(text[: text.index("@part")])
+        found[exercise_id] = Exercise(exercise_id, title[1] if title else "", names, root, path)
+    return list(found.values())
+
+
+def _id_of(relative: Path) -> str:
+    """prml/ch10/ex39_moments.py is prml-10.39, and hw/tied_hmm.py is hw-tied-hmm."""
+    name = relative.with_suffix("").as_posix().lower()
+    if numbered := _NUMBERED.fullmatch(name):
+        name = f"{numbered[1]}-{int(numbered[2])}.{int(numbered[3])}"
+    return re.sub("[/_]", "-", name)
+
+
+def _reading_order(exercise: Exercise) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(6), exercise.id)

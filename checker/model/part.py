@@ -1,0 +1,136 @@
+"""A function that the student writes, with the pieces that are attached to it."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints, overload
+
+from checker.errors import CourseError
+from checker.model.answers import note, outputs_of
+from checker.model.draws import Inputs
+
+Function = Callable[..., Any]
+F = TypeVar("F", bound=Function)
+
+
+@dataclass(frozen=True)
+class Verifier:
+    function: Function
+    when: Callable[..., Any] | None
+
+    @property
+    def tests_property(self) -> bool:
+        """It takes the `answer` and may reject it, where others compute one of their own."""
+        return "answer" in inspect.signature(self.function).parameters
+
+
+@dataclass(frozen=True)
+class Derivation:
+    function: Function
+    fixed_sizes: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Slip:
+    function: Function
+    sentence: str
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+
+class Part:
+    """Made by `@part`. Its methods attach the verifiers, derivation, solution and slips."""
+
+    def __init__(self, stub: Function, seconds: float | None) -> None:
+        self.name = stub.__name__
+        self.statement = inspect.getdoc(stub) or ""
+        self.seconds = seconds
+        self.annotations = get_type_hints(stub, include_extras=True)
+        self.parameters = {name: self._inputs(name) for name in inspect.signature(stub).parameters}
+        if "return" not in self.annotations:
+            raise CourseError(f"{self.name} needs a return annotation.")
+        self.outputs = outputs_of(self.annotations["return"])
+        self.pinned_cases: list[tuple[str, dict[str, Any]]] = []
+        self.verifiers: list[Verifier] = []
+        self.derive: Derivation | None = None
+        self.solve: Function | None = None
+        self.slips: list[Slip] = []
+
+    def case(self, label: str, /, **pins: Any) -> None:
+        """Add a case in which the named inputs or sizes are pinned. The rest are drawn."""
+        self.pinned_cases.append((label, pins))
+
+    @overload
+    def verifier(self, function: F, /) -> F: ...
+    @overload
+    def verifier(self, /, *, when: Callable[..., Any]) -> Callable[[F], F]: ...
+    def verifier(self, function: Function | None = None, /, *, when: Any = None) -> Any:
+        """Attach a check from the definitions. It and `when` take, by name, what they need.
+
+        It either computes the answer another way, or takes `answer` and tests the property
+        that makes an answer right. Students are then judged by that property too.
+        """
+
+        def attach(function: F) -> F:
+            verifier = Verifier(function, when)
+            if when and verifier.tests_property:
+                raise CourseError(f"{function.__name__} judges every case, so it takes no `when`.")
+            self.verifiers.append(verifier)
+            return function
+
+        return attach(function) if function else attach
+
+    @overload
+    def derivation(self, function: F, /) -> F: ...
+    @overload
+    def derivation(self, /, **fixed_sizes: int) -> Callable[[F], F]: ...
+    def derivation(self, function: Function | None = None, /, **fixed_sizes: int) -> Any:
+        """Attach the derivation, for any size except those that are fixed here."""
+
+        def attach(function: F) -> F:
+            self.derive = Derivation(function, fixed_sizes)
+            return function
+
+        return attach(function) if function else attach
+
+    def solution(self, function: F) -> F:
+        """Attach the solution, which gives the expected values."""
+        if self.solve:
+            raise CourseError(f"{self.name} has two solutions.")
+        self.solve = function
+        return function
+
+    def slip(self, function: F) -> F:
+        """Attach a plausible wrong answer. Its docstring is shown to students who match it."""
+        self.slips.append(Slip(function, " ".join((function.__doc__ or "").split())))
+        return function
+
+    def _inputs(self, parameter: str) -> Inputs:
+        if inputs := note(self.annotations.get(parameter), Inputs):
+            return inputs
+        raise CourseError(
+            f"{self.name}: say how to draw {parameter}, as in `{parameter}: "
+            "Annotated[float, positives()]`."
+        )
+
+
+@overload
+def part(stub: Function, /) -> Part: ...
+@overload
+def part(*, seconds: float) -> Callable[[Function], Part]: ...
+def part(stub: Function | None = None, /, *, seconds: float | None = None) -> Any:
+    """Declare a function for the student to write. `seconds` raises its limit on CPU time."""
+    return Part(stub, seconds) if stub else lambda stub: Part(stub, seconds)
+
+
+def call_by_name(function: Function, available: Mapping[str, Any]) -> Any:
+    """Call an author's function with those of the values that its parameters name."""
+    names = inspect.signature(function).parameters
+    if unknown := [name for name in names if name not in available]:
+        raise CourseError(
+            f"{function.__name__} takes {', '.join(unknown)}, but can only be given "
+            f"{', '.join(available)}."
+        )
+    return function(**{name: available[name] for name in names})

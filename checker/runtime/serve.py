@@ -1,0 +1,97 @@
+"""Loads one notebook and answers the grader's calls, until the process is killed."""
+
+import os
+import random
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .calls import call, describe
+from .cells import Exhausted, LoadedNotebook, stop_if_exhausted
+from .channel import Channel
+from .plain import plain
+from .unattended import make_unattended
+from .wire import decode_inputs, encode
+
+
+def serve(shell: Any, descriptor: int) -> None:
+    """Never returns. `shell` must have been through `make_unattended`."""
+    server, channel = os.getpid(), Channel(socket.socket(fileno=descriptor))
+    if hasattr(os, "register_at_fork"):
+        # Outside the sandbox a notebook can fork, and the copy must not answer too.
+        os.register_at_fork(after_in_child=lambda: os.close(descriptor))
+    try:
+        channel.say("Ready")
+        request = channel.receive()
+        _prepare(request)
+        notebook = LoadedNotebook(shell, channel, request)
+        problems = notebook.run()
+        channel.say("Loaded", defined_in=notebook.defined_in, problems=problems)
+        while True:
+            request = channel.receive()
+            for case in request["cases"]:
+                _answer(channel, notebook, notebook.functions[request["name"]], case)
+    except Exhausted as resource:
+        reason = str(resource)
+    except MemoryError:
+        reason = "memory"
+    except BaseException:
+        os._exit(1)
+    with suppress(BaseException):
+        shell.user_ns.clear()
+        if os.getpid() == server:
+            channel.say("Exhausted", resource=reason)
+    os._exit(1)
+
+
+def serve_in_kernel(shell: Any, descriptor: int) -> None:
+    make_unattended(shell)
+    serve(shell, descriptor)
+
+
+def _prepare(request: dict[str, Any]) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        # Irreversible, and set before any of the student's code runs.
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_AS, (request["address_space"],) * 2)
+    Path(request["folder"]).mkdir(parents=True, exist_ok=True)
+    os.chdir(request["folder"])
+    sys.path.insert(0, str(Path.cwd()))
+    sys.dont_write_bytecode = True
+    sys.argv = ["notebook"]
+    if script := request["script"]:
+        sys.modules["__main__"].__file__ = str(Path(script).absolute())
+    random.seed(request["seed"])
+    np.random.seed(request["seed"] % 2**32)
+    if sympy_random := sys.modules.get("sympy.core.random"):
+        sympy_random.seed(request["seed"])
+
+
+def _answer(
+    channel: Channel, notebook: LoadedNotebook, function: Callable[..., Any], case: Any
+) -> None:
+    def proxy(number: int) -> Callable[..., Any]:
+        def ask(*arguments: Any) -> Any:
+            channel.say("Ask", proxy=number, arguments=encode(plain(arguments)))
+            reply = channel.receive()
+            if "error" in reply:
+                raise ValueError(reply["error"])
+            return decode_inputs(reply["value"], proxy)
+
+        return ask
+
+    try:
+        arguments, probes = decode_inputs(case, proxy)
+        answer = encode(call(function, arguments, probes))
+    except BaseException as error:
+        stop_if_exhausted(error)
+        channel.say("Failed", **vars(describe(error, notebook.is_own_file)))
+    else:
+        channel.say("Answer", value=answer)

@@ -1,0 +1,96 @@
+"""Adapts an IPython shell to a notebook that nobody is watching."""
+
+import builtins
+import concurrent.futures
+import getpass
+import io
+import multiprocessing.pool
+import os
+import pdb
+import queue
+import sys
+import types
+from collections.abc import Callable
+from typing import Any
+
+_SHELL_MAGICS = ("pip", "conda", "mamba", "micromamba", "uv", "sx", "system")
+_SHELL_CELL_MAGICS = ("bash", "sh", "script", "sx", "system", "!", "python", "python3", "cmd")
+_MAX_WORKERS = 4
+
+
+class NotRun(RuntimeError):
+    """Something that a notebook cannot do while it is being judged."""
+
+
+def make_unattended(shell: Any) -> None:
+    def refuse(reason: str) -> Callable[..., Any]:
+        def refusal(*_: Any, **__: Any) -> Any:
+            raise NotRun(reason)
+
+        return refusal
+
+    def ignore(*_: Any, **__: Any) -> None:
+        return None
+
+    no_commands = refuse("shell commands are not run")
+    shell.system = shell.getoutput = no_commands
+    for name in _SHELL_MAGICS:
+        shell.register_magic_function(no_commands, "line", name)
+    for name in _SHELL_CELL_MAGICS:
+        shell.register_magic_function(no_commands, "cell", name)
+    for name in ("timeit", "debug", "pdb"):
+        shell.register_magic_function(ignore, "line", name)
+    shell.enable_matplotlib = lambda gui=None: ("inline", "agg")
+    shell.display_formatter.format = lambda *_, **__: ({}, {})
+    shell.user_ns.update(exit=sys.exit, quit=sys.exit)
+
+    vars(builtins).update(get_ipython=lambda: shell, input=refuse("nobody is there to type input"))
+    vars(getpass).update(getpass=builtins.input)
+    sys.breakpointhook = ignore
+    vars(pdb).update(set_trace=ignore)
+    sys.stdout, sys.stderr = _sink(), _sink()
+    # A thread that was left spinning must not hold up the functions that are being judged.
+    sys.setswitchinterval(1e-4)
+    _replace_checker()
+    _run_pools_on_threads()
+
+
+class _Nowhere(io.RawIOBase):
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        return len(data)
+
+    def fileno(self) -> int:
+        return 1
+
+
+def _sink() -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BufferedWriter(_Nowhere()), encoding="utf-8", errors="replace")
+
+
+def _replace_checker() -> None:
+    """`check(f)` and `@check` were for self-checking. Here they only hand the function back."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "checker"]:
+        del sys.modules[name]
+    stand_in = sys.modules["checker"] = types.ModuleType("checker")
+    vars(stand_in).update(check=lambda function=None, *_, **__: function)
+
+
+def _run_pools_on_threads() -> None:
+    """The sandbox allows no second process, but code that maps over a pool can still be right."""
+
+    class Pool(multiprocessing.pool.ThreadPool):
+        def __init__(self, processes: Any = None, initializer: Any = None, initargs: Any = ()):
+            # As the context, `queue` supplies a SimpleQueue that needs no shared memory.
+            base: Any = multiprocessing.pool.Pool
+            base.__init__(self, _MAX_WORKERS, initializer, initargs, context=queue)
+
+    class Executor(concurrent.futures.ThreadPoolExecutor):
+        def __init__(self, max_workers: Any = None, mp_context: Any = None, *a: Any, **k: Any):
+            super().__init__(_MAX_WORKERS, "", *a, **k)
+
+    vars(multiprocessing).update(Pool=Pool)
+    vars(concurrent.futures).update(ProcessPoolExecutor=Executor)
+    os.environ["JOBLIB_MULTIPROCESSING"] = "0"
