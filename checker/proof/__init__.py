@@ -1,0 +1,47 @@
+"""Derivations whose every step is proved or checked, and the notation to write them in."""
+
+from checker.proof.notation import (
+    Sym,
+    derivative,
+    det,
+    diag,
+    diagonal_of,
+    dot,
+    entrywise,
+    flatten,
+    identity,
+    integral,
+    inv,
+    normal,
+    ones,
+    quad,
+    square,
+    stack,
+    total,
+    trace,
+)
+from checker.proof.proof import Evidence, Proof, ProofError
+
+__all__ = [
+    "Evidence",
+    "Proof",
+    "ProofError",
+    "Sym",
+    "derivative",
+    "det",
+    "diag",
+    "diagonal_of",
+    "dot",
+    "entrywise",
+    "flatten",
+    "identity",
+    "integral",
+    "inv",
+    "normal",
+    "ones",
+    "quad",
+    "square",
+    "stack",
+    "total",
+    "trace",
+]

@@ -1,0 +1,105 @@
+"""A derivation as text that reads like a solution manual."""
+
+import sympy as sp
+from sympy.printing.precedence import PRECEDENCE
+from sympy.printing.str import StrPrinter
+
+from checker.proof.notation import Ones, Sym
+from checker.proof.proof import Proof
+from checker.proof.record import Definition, Enumeration, Hypothesis, Line
+
+
+def derivation_text(proof: Proof) -> str:
+    lines = [text for line in proof.lines for text in _lines_of(line)]
+    lines += [f"Cited without proof: {theorem}." for theorem in sorted(proof.cited)]
+    return "\n".join(lines).replace("\n\n\n", "\n\n").strip()
+
+
+def _lines_of(line: Line) -> list[str]:
+    match line:
+        case Definition(name, meaning):
+            return [f"Let {formula(name)} = {formula(meaning)}"]
+        case Hypothesis(reason, left, right):
+            return [f"Given ({reason}): {formula(left)} = {formula(right)}"]
+        case Enumeration(title, count):
+            return ["", f"Claim: {title}", f"    It holds in each of the {count:,} instances.", ""]
+    case = "" if line.condition is sp.true else f", if {formula(line.condition)}"
+    lines = ["", f"{'Claim' if line.is_claim else 'Lemma'}: {line.title}{case}"]
+    lines.append(f"    {formula(line.start)}")
+    for step in line.steps:
+        lines += [f"      [{step.reason}]", f"  = {formula(step.result)}"]
+    return [*lines, *[f"  {line.sign} 0"] * bool(line.sign), ""]
+
+
+def formula(expression: Sym) -> str:
+    return str(_Printer().doprint(expression)).replace("**", "^").replace("*", "·")
+
+
+class _Printer(StrPrinter):
+    def _tight(self, node: Sym) -> str:
+        is_loose = isinstance(node, sp.Add | sp.Mul)
+        return f"({self._print(node)})" if is_loose else str(self._print(node))
+
+    def _print_Add(self, node: Sym, order: object = None) -> str:
+        terms = sorted(map(self._print, node.args), key=lambda term: term.startswith("-"))
+        return " + ".join(terms).replace("+ -", "- ")
+
+    def _print_MatAdd(self, node: Sym) -> str:
+        return self._print_Add(node)
+
+    def _print_Dot(self, node: Sym) -> str:
+        u, v = node.args
+        if isinstance(u, Ones):
+            return f"∑{self._tight(v)}"
+        if u == v:
+            return f"‖{self._print(u)}‖²"
+        return f"{self._tight(u)}ᵀ{self.parenthesize(v, PRECEDENCE['Add'])}"
+
+    def _print_Normal(self, node: Sym) -> str:
+        return "N({} | {}, {})".format(*map(self._print, node.args))
+
+    def _print_SpaceIntegral(self, node: Sym) -> str:
+        integrand, variable = node.args
+        return f"∫[{self._print(integrand)}] d{self._print(variable)}"
+
+    def _print_Slope(self, node: Sym) -> str:
+        body, variable, direction = map(self._print, node.args)
+        return f"∂[{body}]/∂{variable}" if direction == "1" else f"{direction}ᵀ∇_{variable}[{body}]"
+
+    def _print_Flattened(self, node: Sym) -> str:
+        return f"vec({self._print(node.args[0])})"
+
+    def _print_Ones(self, _: Sym) -> str:
+        return "𝟙"
+
+    def _print_Diagonal(self, node: Sym) -> str:
+        return f"diag({self._print(node.args[0])})"
+
+    def _print_DiagonalOf(self, node: Sym) -> str:
+        return f"diagonal({self._print(node.args[0])})"
+
+    def _print_Entrywise(self, node: Sym) -> str:
+        entries = {slot: sp.Symbol(f"{self._tight(v)}ₙ") for slot, v in node.slots.items()}
+        return f"[{self._print(node.args[0].xreplace(entries))}]"
+
+    def _print_BlockMatrix(self, node: Sym) -> str:
+        rows = (", ".join(map(self._print, row)) for row in node.blocks.tolist())
+        return f"[{'; '.join(rows)}]"
+
+    def _print_Transpose(self, node: Sym) -> str:
+        return f"{self._tight(node.arg)}ᵀ"
+
+    def _print_Inverse(self, node: Sym) -> str:
+        return f"{self._tight(node.arg)}⁻¹"
+
+    def _print_Determinant(self, node: Sym) -> str:
+        return f"|{self._print(node.arg)}|"
+
+    def _print_Trace(self, node: Sym) -> str:
+        return f"tr({self._print(node.arg)})"
+
+    def _print_log(self, node: Sym) -> str:
+        return f"ln({self._print(node.args[0])})"
+
+    def _print_Pi(self, _: Sym) -> str:
+        return "π"

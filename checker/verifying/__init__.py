@@ -1,0 +1,1 @@
+"""Holds the five pieces of each exercise against each other."""

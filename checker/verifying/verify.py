@@ -1,0 +1,87 @@
+"""Validates exercises, piece by piece."""
+
+import multiprocessing
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from checker.errors import CourseError
+from checker.judging.judge import Judge
+from checker.model.course import Exercise
+from checker.model.part import Part
+from checker.proof.proof import Evidence, ProofError
+from checker.verifying.derivation import DerivedResult
+from checker.verifying.pieces import check_cases, check_slips, check_statement
+from checker.verifying.verifiers import count_verified_cases
+
+
+@dataclass
+class Findings:
+    """What `verify` found in one exercise."""
+
+    id: str
+    problems: list[str] = field(default_factory=list)
+    slips: int = 0
+    cases: int = 0
+    verified_cases: int = 0
+    evidence: Evidence = Evidence.PROVED
+    cited: set[str] = field(default_factory=set)
+    cpu_seconds: float = 0.0
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+
+def verify_all(exercises: Sequence[Exercise], seed: int, workers: int) -> Iterator[Findings]:
+    if min(workers, len(exercises)) <= 1:
+        yield from (verify(exercise, seed) for exercise in exercises)
+        return
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(min(workers, len(exercises)), context) as pool:
+        # A copy leaves behind the imported module, which cannot be sent to a worker.
+        yield from pool.map(partial(verify, seed=seed), map(replace, exercises))
+
+
+def verify(exercise: Exercise, seed: int) -> Findings:
+    findings, started = Findings(exercise.id), time.process_time()
+    with _recorded(findings, exercise, "loading"):
+        for part in exercise.solved_parts():
+            with _recorded(findings, exercise, f"{part.name}, solution"):
+                _verify_part(findings, Judge(exercise, part, seed), part, seed)
+    findings.cpu_seconds = time.process_time() - started
+    if not findings.ok:
+        findings.evidence = Evidence.CHECKED
+    return findings
+
+
+def _verify_part(findings: Findings, judge: Judge, part: Part, seed: int) -> None:
+    findings.slips += len(part.slips)
+    findings.cases += len(judge.cases)
+    piece = partial(_recorded, findings, judge.exercise)
+    with piece(f"{part.name}, statement"):
+        check_statement(judge)
+    with piece(f"{part.name}, cases"):
+        check_cases(judge)
+    with piece(f"{part.name}, verifier"):
+        findings.verified_cases += count_verified_cases(judge, seed)
+    with piece(f"{part.name}, derivation"):
+        derived = DerivedResult(part, seed)
+        derived.check_against(judge)
+        findings.evidence = min(findings.evidence, derived.evidence)
+        findings.cited |= derived.proof.cited
+    with piece(f"{part.name}, slips"):
+        check_slips(judge)
+
+
+@contextmanager
+def _recorded(findings: Findings, exercise: Exercise, piece: str) -> Iterator[None]:
+    try:
+        yield
+    except (CourseError, ProofError) as problem:
+        findings.problems.append(f"{piece}: {problem}")
+    except Exception as error:
+        findings.problems.append(f"{piece}: {exercise.explain(error)}")

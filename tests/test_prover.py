@@ -1,0 +1,275 @@
+"""What `Proof` proves at any size, and that it never proves what is false."""
+
+import time
+from types import SimpleNamespace
+
+import pytest
+import sympy as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from checker.proof import (
+    Evidence,
+    Proof,
+    ProofError,
+    derivative,
+    det,
+    diag,
+    diagonal_of,
+    dot,
+    entrywise,
+    identity,
+    integral,
+    inv,
+    normal,
+    ones,
+    quad,
+    square,
+    total,
+    trace,
+)
+from checker.proof.evaluation import Evaluator, OutOfReach
+from checker.proof.normal_form import NormalForm
+from checker.proof.printing import derivation_text
+from checker.proof.spot_checks import gap_between
+from checker.proof.time_limit import holds_within
+
+
+def symbols(proof):
+    N, M = proof.size("N"), proof.size("M")
+    return SimpleNamespace(
+        N=N,
+        M=M,
+        I=identity(N),
+        J=identity(M),
+        s=proof.scalar("s", positive=True),
+        r=proof.scalar("r"),
+        U=proof.matrix("U", N, M),
+        V=proof.matrix("V", M, N),
+        C=proof.covariance("C", M),
+        w=proof.vector("w", M),
+        k=proof.vector("k", M),
+        **{name: proof.covariance(name, N) for name in "AB"},
+        **{name: proof.matrix(name, N, N) for name in "PQ"},
+        **{name: proof.vector(name, N) for name in "abhx"},
+    )
+
+
+def sigmoid(z):
+    return 1 / (1 + sp.exp(-z))
+
+
+def blocks(*rows):
+    return sp.BlockMatrix([[*row] for row in rows])
+
+
+def block_inverse(v):
+    schur = inv(v.C - v.U.T * inv(v.A) * v.U)
+    gain = inv(v.A) * v.U
+    return inv(blocks([v.A, v.U], [v.U.T, v.C])), blocks(
+        [inv(v.A) + gain * schur * gain.T, -gain * schur], [-schur * gain.T, schur]
+    )
+
+
+TRUE = {
+    "woodbury": lambda v: (
+        inv(v.A + v.U * v.C * v.V),
+        inv(v.A) - inv(v.A) * v.U * inv(inv(v.C) + v.V * inv(v.A) * v.U) * v.V * inv(v.A),
+    ),
+    "push through": lambda v: (inv(v.I + v.U * v.V) * v.U, v.U * inv(v.J + v.V * v.U)),
+    "ridge": lambda v: (
+        inv(v.s * v.I + v.U * v.U.T) * v.U,
+        v.U * inv(v.s * v.J + v.U.T * v.U),
+    ),
+    "sherman morrison": lambda v: (
+        inv(v.A + v.a * v.b.T),
+        inv(v.A) - inv(v.A) * v.a * v.b.T * inv(v.A) / (1 + dot(v.b, inv(v.A) * v.a)),
+    ),
+    "harmonic sum": lambda v: (inv(inv(v.A) + inv(v.B)), v.A * inv(v.A + v.B) * v.B),
+    "block inverse": block_inverse,
+    "inner product": lambda v: (dot(v.x, v.a), dot(v.a, v.x)),
+    "rectangular trace": lambda v: (trace(v.U * v.V), trace(v.V * v.U)),
+    "trace trick": lambda v: (quad(v.x, v.A), trace(inv(v.A) * v.x * v.x.T)),
+    "similar trace": lambda v: (trace(v.P * v.Q * inv(v.P)), trace(v.Q.T)),
+    "sylvester": lambda v: (det(v.I + v.U * v.V), det(v.J + v.V * v.U)),
+    "determinant lemma": lambda v: (det(v.A + v.a * v.a.T), det(v.A) * (1 + quad(v.a, v.A))),
+    "evidence determinant": lambda v: (
+        sp.log(det(v.I / v.s + v.U * inv(v.C) * v.U.T)),
+        sp.log(det(v.C + v.s * v.U.T * v.U)) - sp.log(det(v.C)) - v.N * sp.log(v.s),
+    ),
+    "scaled determinant": lambda v: (sp.log(det(v.s * v.A)), v.N * sp.log(v.s) + sp.log(det(v.A))),
+    "gradient of ln det": lambda v: (
+        derivative(sp.log(det(v.A)), v.A, along=v.B),
+        trace(inv(v.A) * v.B),
+    ),
+    "gaussian second moment": lambda v: (
+        integral(square(v.x - v.b) * normal(v.x, v.a, v.A), v.x),
+        square(v.a - v.b) + trace(v.A),
+    ),
+    "scalar fourth moment": lambda v: (integral(v.r**4 * normal(v.r, 0, v.s), v.r), 3 * v.s**2),
+    "diagonals commute": lambda v: (diag(v.a) * v.b, diag(v.b) * v.a),
+    "sum of products": lambda v: (
+        total(entrywise(lambda p, q: p * q + 1, v.a, v.b)),
+        dot(v.a, v.b) + v.N,
+    ),
+    "trace of a diagonal": lambda v: (trace(diag(v.a) * v.A), dot(v.a, diagonal_of(v.A))),
+    "inverse of a diagonal": lambda v: (inv(diag(v.a)), diag(entrywise(lambda p: 1 / p, v.a))),
+    "termwise identity": lambda v: (
+        total(entrywise(sigmoid, -v.a)),
+        total(entrywise(lambda p: 1 - sigmoid(p), v.a)),
+    ),
+    "logistic gradient": lambda v: (
+        derivative(total(entrywise(lambda z: sp.log(1 + sp.exp(z)), v.U * v.w)), v.w, along=v.k),
+        dot(v.k, v.U.T * entrywise(sigmoid, v.U * v.w)),
+    ),
+    "ln det of a diagonal": lambda v: (
+        sp.log(det(diag(entrywise(sp.exp, v.a)))),
+        dot(ones(v.N), v.a),
+    ),
+}
+
+FALSE = {
+    "commuting": lambda v: (v.A * v.B, v.B * v.A),
+    "scalar rule": lambda v: (inv(inv(v.A) + inv(v.B)), v.A * v.B * inv(v.A + v.B)),
+    "unstated symmetry": lambda v: (dot(v.a, v.P * v.b), dot(v.b, v.P * v.a)),
+    "three in a trace": lambda v: (trace(v.P * v.Q * v.A), trace(v.Q * v.P * v.A)),
+    "determinant of a sum": lambda v: (det(v.A + v.B), det(v.A) + det(v.B)),
+    "one-dimensional scale": lambda v: (det(v.s * v.A), v.s * det(v.A)),
+    "root of a square": lambda v: (sp.sqrt((v.s - 4) ** 2), v.s - 4),
+    "sum of a product": lambda v: (total(diag(v.a) * v.b), total(v.a) * total(v.b)),
+    "diagonal past a matrix": lambda v: (diag(v.a) * v.A, v.A * diag(v.a)),
+    "identity's trace": lambda v: (trace(v.s * v.I + v.U * v.V), v.s * v.M + trace(v.V * v.U)),
+    "a tiny error": lambda v: (square(v.a), square(v.a) * (1 + sp.Rational(1, 10**20))),
+}
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_true_identities_are_proved_at_any_size(name):
+    proof = Proof()
+    left, right = TRUE[name](symbols(proof))
+    proof.claim(name, left, right)
+    assert proof.step(name, right) is Evidence.PROVED
+    assert name in derivation_text(proof)
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_false_identities_are_refuted_and_never_proved(name):
+    proof = Proof()
+    left, right = FALSE[name](symbols(proof))
+    assert not NormalForm(solve_integrals=True).are_equal(left, right)
+    proof.claim(name, left, right)
+    with pytest.raises(ProofError, match="is false"):
+        proof.step(name, right)
+
+
+@settings(max_examples=120, derandomize=True, deadline=None)
+@given(st.data())
+def test_the_prover_agrees_with_arithmetic_on_near_misses(data):
+    proof = Proof()
+    v = symbols(proof)
+    factors = [v.A, v.P, v.P.T, inv(v.A), inv(v.A + v.B), v.a * v.b.T, diag(v.a), v.U * v.V]
+    first = data.draw(st.lists(st.sampled_from(factors), min_size=2, max_size=4))
+    second = data.draw(st.permutations(first))
+    wrap = data.draw(
+        st.sampled_from([lambda m: m, trace, lambda m: dot(v.x, m * v.x), lambda m: det(v.I + m)])
+    )
+    left, right = wrap(sp.MatMul(*first)), wrap(sp.MatMul(*second))
+    if NormalForm(solve_integrals=False).are_equal(left, right):
+        for point in proof.points[:3]:
+            try:
+                assert gap_between(Evaluator(proof.scope, point), left, right) is None
+            except OutOfReach:
+                continue
+
+
+def test_evidence_is_that_of_the_weakest_step():
+    proof = Proof()
+    P = proof.matrix("P", 2, 2)
+    proof.claim("Cayley–Hamilton", P * P, trace(P) * P - det(P) * identity(2))
+    assert (
+        proof.step("in two dimensions", trace(P) * P - det(P) * identity(2))
+        is Evidence.PROVED_FIXED
+    )
+    x = proof.scalar("x", positive=True)
+    proof.lemma("a formula that no method here knows", sp.besselj(sp.S.Half, x))
+    assert proof.step("half order", sp.sqrt(2 / (sp.pi * x)) * sp.sin(x)) >= Evidence.CHECKED
+    assert proof.conclude() == min(step.evidence for chain in proof.chains for step in chain.steps)
+
+
+def test_a_step_must_change_something():
+    proof = Proof()
+    x = proof.scalar("x")
+    proof.claim("nothing", x + 1, x + 1)
+    with pytest.raises(ProofError, match="same expression"):
+        proof.step("nothing", 1 + x)
+
+
+def test_the_steps_must_reach_the_claim():
+    proof = Proof()
+    x = proof.scalar("x")
+    proof.claim("a square", (x + 1) ** 2, x**2 + 2 * x + 1)
+    proof.step("begin", x * (x + 1) + x + 1)
+    with pytest.raises(ProofError, match="stop short"):
+        proof.conclude()
+
+
+def test_a_claim_may_not_restate_a_definition():
+    proof = Proof()
+    x = proof.scalar("x")
+    y = proof.define("y", x**2)
+    proof.claim("by fiat", y, x**2)
+    proof.step("unfold", x**2)
+    with pytest.raises(ProofError, match="restates"):
+        proof.conclude()
+
+
+def test_a_sign_must_be_plain_at_the_end():
+    proof = Proof()
+    v = symbols(proof)
+    proof.claim_sign("Cauchy", square(v.a) + square(v.b) - 2 * dot(v.a, v.b), ">=")
+    proof.step("swap", square(v.a) + square(v.b) - 2 * dot(v.b, v.a))
+    with pytest.raises(ProofError, match="stop short"):
+        proof.conclude()
+    proof.step("a square", square(v.a - v.b))
+    assert proof.conclude() is Evidence.PROVED
+
+
+def test_a_hypothesis_must_hold_at_the_points():
+    proof = Proof()
+    with pytest.raises(ProofError, match="is false"):
+        proof.assume("wishful", proof.scalar("x") ** 2, 1)
+
+
+def test_a_hypothesis_is_used():
+    proof = Proof()
+    for number, point in enumerate(proof.points):
+        point.known["t"] = (-1.0) ** number
+    t, y = proof.scalar("t"), proof.scalar("y")
+    proof.assume("t is a label", t**2, 1)
+    proof.lemma("margins", (t * y - 1) ** 2)
+    assert proof.step("multiply by t²", (y - t) ** 2) is Evidence.PROVED
+
+
+def test_a_case_picks_its_branch():
+    proof = Proof()
+    x = proof.scalar("x")
+    size = proof.define("size", sp.Piecewise((x, x > 0), (-x, True)))
+    with proof.case(x <= 0):
+        proof.lemma("negative", size * (x + 1))
+        assert proof.step("expand", -(x**2) - x) is Evidence.PROVED
+
+
+def test_an_enumeration_names_its_counterexample():
+    with pytest.raises(ProofError, match="instance 41: 40"):
+        Proof().exhaust("Euler's primes", range(50), lambda n: sp.isprime(n * n + n + 41))
+
+
+def test_a_call_that_never_ends_is_cut_off():
+    def stubborn():
+        while True:
+            try:
+                time.process_time()
+            except Exception:
+                continue
+
+    assert holds_within(0.1, stubborn) is False
