@@ -1,0 +1,18 @@
+# For grading where the sandbox does not hold. `checker grade` prints the commands that use it.
+# The build context is the `checker` package, and the context `course` is the bundled course.
+FROM python:3.12-slim
+
+RUN pip install --no-cache-dir ipykernel ipython jinja2 'landlockpy<0.3' matplotlib msgspec \
+    nbclient nbformat numpy psutil pyyaml rich scipy 'seccompy<0.3' sympy typer
+
+COPY . /opt/checker/checker
+COPY --from=course exercises /opt/checker/checker/bundled/exercises
+COPY --from=course reference /opt/checker/checker/bundled/reference
+
+# Without Landlock, file modes keep the promise: students run as another user, who can enter
+# neither the course nor /class, and can write in no shared folder.
+RUN chmod 700 /opt/checker/checker/bundled && mkdir -m 700 /class && chmod 755 /tmp /var/tmp
+
+ENV PYTHONPATH=/opt/checker
+WORKDIR /class
+ENTRYPOINT ["python", "-m", "checker"]

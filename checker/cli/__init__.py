@@ -1,0 +1,1 @@
+"""The `checker` command. Each subcommand imports what it needs when it runs, to start quickly."""

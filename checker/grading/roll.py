@@ -1,0 +1,103 @@
+"""Finds who handed in what: each `NAME.ipynb`, `NAME.py`, `NAME.zip` or `NAME/` is a student."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from checker.errors import UsageError
+from checker.grading.archives import unpack
+from checker.running.notebooks import Notebook, Unreadable, read_notebook
+
+CODE_SUFFIX = re.compile(r"(\.ipynb( ?\(\d+\))?(\.ipynb|\.txt|\.json)?|\.py)$", re.IGNORECASE)
+# What students hand in by mistake, in place of a notebook.
+_OTHER_SUFFIX = re.compile(r"\.(zip|pdf|html?|docx?|rar|7z|tar|tar\.gz|tgz)$", re.IGNORECASE)
+_CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini")
+
+
+@dataclass(frozen=True)
+class HandIn:
+    student: str
+    paths: list[Path]
+
+
+@dataclass
+class Roll:
+    hand_ins: list[HandIn] = field(default_factory=list)
+    # Scripts in the class's own folder, by module name: ones that answer nothing, and the rest.
+    helpers: dict[str, Path] = field(default_factory=dict)
+    classmates: set[str] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)
+
+
+def is_clutter(path: Path) -> bool:
+    return path.name.startswith(".") or path.name in _CLUTTER
+
+
+def call_roll(source: Path, parts: Sequence[str], own_files: Sequence[Path], spare: Path) -> Roll:
+    """`own_files` are the grader's, if they lie in the folder. A zip is unpacked in `spare`."""
+    if not source.exists():
+        raise UsageError(f"There is no folder or file {source}.")
+    roll = Roll()
+    if source.is_file() and source.suffix.lower() == ".zip":
+        source = _unpacked(source, spare, roll)
+    folder = source if source.is_dir() else source.parent
+    ours = {path.resolve() for path in own_files}
+    beside = [p for p in sorted(folder.iterdir()) if not is_clutter(p) and p.resolve() not in ours]
+    handed_in = beside if source.is_dir() else [source.resolve()]
+    _sort_scripts(roll, beside, handed_in, parts)
+
+    by_student: dict[str, list[Path]] = {}
+    for path in handed_in:
+        suffix = CODE_SUFFIX.search(path.name) or _OTHER_SUFFIX.search(path.name)
+        if path in roll.helpers.values():
+            roll.notes.append(f"{path.name} is imported by a notebook, so it is not a student.")
+        elif suffix or path.is_dir():
+            name = path.name[: suffix.start()] if suffix and not path.is_dir() else path.name
+            name = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+            by_student.setdefault(name, []).append(path)
+        else:
+            roll.notes.append(f"{path.name} is not a submission, and was left out.")
+    if not by_student:
+        raise UsageError(f"There are no submissions in {source}.")
+    roll.hand_ins = [
+        HandIn(name, by_student[name]) for name in sorted(by_student, key=str.casefold)
+    ]
+    return roll
+
+
+def _unpacked(archive: Path, folder: Path, roll: Roll) -> Path:
+    folder.mkdir()
+    try:
+        roll.notes += unpack(archive, folder)
+    except Unreadable as problem:
+        raise UsageError(f"{archive} {problem}.") from None
+    # Zipping a folder puts the whole class one level down.
+    contents = [path for path in folder.iterdir() if not is_clutter(path)]
+    return contents[0] if len(contents) == 1 and contents[0].is_dir() else folder
+
+
+def _sort_scripts(
+    roll: Roll, beside: list[Path], handed_in: list[Path], parts: Sequence[str]
+) -> None:
+    """A script that names a part is someone's answer, and is never lent to another student."""
+    scripts = {path: _read(path) for path in beside if path.suffix == ".py"}
+    for path, script in scripts.items():
+        if script and not any(part in script.code[0].source for part in parts if script.code):
+            roll.helpers[path.stem] = path
+        else:
+            roll.classmates.add(path.stem)
+    if roll.helpers:
+        notebooks = (
+            _read(path) for path in [*handed_in, *scripts] if CODE_SUFFIX.search(path.name)
+        )
+        imported = {module for book in notebooks if book for module in book.imported_modules()}
+        roll.helpers = {name: path for name, path in roll.helpers.items() if name in imported}
+
+
+def _read(path: Path) -> Notebook | None:
+    with suppress(Unreadable):
+        return read_notebook(path) if path.is_file() and not path.is_symlink() else None
+    return None

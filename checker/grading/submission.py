@@ -1,0 +1,175 @@
+"""Chooses, from what one student handed in, the notebook to grade and the files to go with it."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path, PurePosixPath
+
+from checker.grading.archives import MAX_DEPTH, unpack
+from checker.grading.roll import CODE_SUFFIX, HandIn, Roll, is_clutter
+from checker.running.limits import MEGABYTE
+from checker.running.notebooks import Notebook, Unreadable, read_notebook
+from checker.running.student import Program
+
+MAX_FILES = 2_000
+MAX_COPIED_BYTES = 200 * MEGABYTE
+_MAX_LISTED = 50_000
+_MAX_CANDIDATES = 200
+
+
+@dataclass
+class Submission:
+    """Without a `program` it is unreadable, and the notes say why."""
+
+    program: Program | None = None
+    file: str = ""
+    notes: list[str] = field(default_factory=list)
+    needs_attention: bool = False
+
+    def flag(self, note: str) -> None:
+        self.notes.append(note)
+        self.needs_attention = True
+
+
+def open_submission(hand_in: HandIn, roll: Roll, parts: Sequence[str], spare: Path) -> Submission:
+    """Zips are unpacked under `spare`, which need not exist yet."""
+    submission = Submission()
+    files = dict(islice(_files(hand_in, submission, spare), _MAX_LISTED))
+    notebooks = _readable(files, submission)
+    if not notebooks:
+        if not submission.notes:
+            found = f", only {', '.join(islice(files, 5))}" if files else ""
+            submission.flag(f"No notebook was handed in{found}.")
+        return submission
+    name = submission.file = _choose(notebooks, files, parts, submission)
+    notebook = notebooks[name]
+    del files[name]
+    if not any(path.is_dir() for path in hand_in.paths):
+        files |= {f"{module}.py": path for module, path in roll.helpers.items()}
+        for module in sorted(notebook.imported_modules() & roll.classmates - {hand_in.student}):
+            submission.flag(
+                f"It imports {module}.py, which counts as another student's submission. If that "
+                "is this student's helper, put both files in a folder of their own."
+            )
+    folder = Path(name).parent
+    submission.program = Program(notebook, _within_limits(files, submission), folder)
+    return submission
+
+
+def _files(hand_in: HandIn, submission: Submission, spare: Path) -> Iterator[tuple[str, Path]]:
+    """Each regular file, under its name within the submission."""
+    for path in hand_in.paths:
+        for name, file in _walk(
+            path, PurePosixPath("" if path.is_dir() else path.name), submission
+        ):
+            if file.suffix.lower() != ".zip":
+                yield str(name), file
+                continue
+            folder = spare / name
+            try:
+                for refusal in unpack(file, folder)[:20]:
+                    submission.flag(refusal)
+            except Unreadable as problem:
+                submission.flag(f"{name} {problem}.")
+            if file != path:
+                yield str(name), file
+            unpacked = _walk(
+                folder, name.with_suffix("") if file != path else name.parent, submission
+            )
+            yield from ((str(inner), inner_file) for inner, inner_file in unpacked)
+
+
+def _walk(
+    path: Path, name: PurePosixPath, submission: Submission
+) -> Iterator[tuple[PurePosixPath, Path]]:
+    try:
+        if path.is_symlink():
+            submission.flag(f"{name if name.name else path.name} is a link, and was not followed.")
+        elif path.is_file():
+            yield name, path
+        elif path.is_dir() and len(name.parts) < MAX_DEPTH and not (path / "pyvenv.cfg").exists():
+            for inner in sorted(path.iterdir()):
+                if not is_clutter(inner):
+                    yield from _walk(inner, name / inner.name, submission)
+    except OSError as error:
+        submission.flag(f"{path.name} cannot be opened: {error.strerror}.")
+
+
+def _readable(files: dict[str, Path], submission: Submission) -> dict[str, Notebook]:
+    names = [name for name in files if CODE_SUFFIX.search(name)]
+    names.sort(key=lambda name: (name.lower().endswith(".py"), name.count("/")))
+    notebooks = {}
+    for name in names[:_MAX_CANDIDATES]:
+        try:
+            notebooks[name] = read_notebook(files[name])
+        except Unreadable as problem:
+            if Path(name).name != "__init__.py":
+                submission.flag(f"{name} {problem}.")
+    return notebooks
+
+
+def _choose(
+    notebooks: dict[str, Notebook],
+    files: dict[str, Path],
+    parts: Sequence[str],
+    submission: Submission,
+) -> str:
+    imports = {
+        name: {word for module in notebook.imported_modules() for word in module.split(".")}
+        for name, notebook in notebooks.items()
+    }
+    scripts = {name: Path(name).stem for name, book in notebooks.items() if book.is_script}
+
+    def helpers(name: str) -> list[str]:
+        return [
+            other for other, module in scripts.items() if module in imports[name] and other != name
+        ]
+
+    def attempted(name: str) -> int:
+        sources = [cell.source for each in (name, *helpers(name)) for cell in notebooks[each].code]
+        return sum(any(_attempts(source, part) for source in sources) for part in parts)
+
+    # A script that a notebook imports is a helper; one that only a script imports may be either.
+    lent = {script for name in notebooks if name not in scripts for script in helpers(name)}
+    candidates = [name for name in notebooks if name not in lent]
+    if len(candidates) == 1:
+        return candidates[0]
+    ranks = {n: (attempted(n), n not in scripts, files[n].stat().st_mtime) for n in candidates}
+    # Browsers number later downloads, so the longer name is the likelier to be the later.
+    best, second, *_ = ranked = sorted(ranks, key=lambda n: (ranks[n], len(n), n), reverse=True)
+    reasons = ("it attempts the most parts", "it is a notebook", "it was saved last")
+    deciding = [r for r, a, b in zip(reasons, ranks[best], ranks[second], strict=True) if a != b]
+    reason = deciding[0] if deciding else "its name sorts last"
+    submission.notes.append(f"{best} was graded, not {', '.join(ranked[1:6])}: {reason}.")
+    if ranks[best][:2] == ranks[second][:2] and notebooks[best].code != notebooks[second].code:
+        submission.needs_attention = True
+    return best
+
+
+def _attempts(source: str, part: str) -> bool:
+    """Whether the code binds that name to something other than the starter's stub."""
+    for start in re.finditer(rf"^[ \t]*(?:def[ \t]+{part}[ \t]*\(|{part}[ \t]*=)", source, re.M):
+        following = re.compile(r"^[^\s)#]", re.M).search(source, start.end())
+        if (
+            "NotImplementedError"
+            not in source[start.end() : following.start() if following else None]
+        ):
+            return True
+    return False
+
+
+def _within_limits(files: dict[str, Path], submission: Submission) -> dict[str, Path]:
+    """Scripts first, then the smallest files, as many as fit."""
+    sizes = {name: path.stat().st_size for name, path in files.items() if os.access(path, os.R_OK)}
+    kept, room = {}, MAX_COPIED_BYTES
+    for name in sorted(sizes, key=lambda name: (not name.endswith(".py"), sizes[name]))[:MAX_FILES]:
+        # Two hand-ins under one name may use a name for both a file and a folder.
+        if sizes[name] <= room and not any(str(p) in sizes for p in PurePosixPath(name).parents):
+            kept[name], room = files[name], room - sizes[name]
+    if left_out := [name for name in files if name not in kept]:
+        submission.flag(
+            f"{len(left_out)} files were too large or too many to use, such as {left_out[0]}."
+        )
+    return kept

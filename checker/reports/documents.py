@@ -1,0 +1,57 @@
+"""The JSON that each command gives."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from checker.grading.results import ClassResults
+    from checker.judging.verdict import Verdict
+    from checker.model.course import Exercise
+    from checker.verifying.verify import Findings
+
+Document = dict[str, Any]
+
+
+def of_exercise(exercise: "Exercise") -> Document:
+    return {"id": exercise.id, "title": exercise.title, "parts": list(exercise.part_names)}
+
+
+def of_verdict(verdict: "Verdict") -> Document:
+    return {
+        "exercise": verdict.exercise,
+        "part": verdict.part,
+        "status": verdict.status.value,
+        "message": verdict.message,
+        "slip": verdict.slip or None,
+    }
+
+
+def of_findings(findings: "Findings") -> Document:
+    return vars(findings) | {
+        "ok": findings.ok,
+        "evidence": findings.evidence.name.lower(),
+        "cited": sorted(findings.cited),
+        "cpu_seconds": round(findings.cpu_seconds, 2),
+    }
+
+
+def of_class(results: "ClassResults") -> Document:
+    return {
+        "title": results.assignment.title,
+        "possible": results.assignment.points,
+        "sandbox": results.sandbox,
+        "notes": results.notes,
+        "students": [
+            {
+                "student": result.student,
+                "total": result.total,
+                "file": result.file,
+                "needs_attention": result.needs_attention,
+                "notes": result.notes,
+                "parts": [
+                    of_verdict(mark.verdict) | {"points": mark.points, "possible": mark.possible}
+                    for mark in result.marks
+                ],
+            }
+            for result in results.students
+        ],
+    }

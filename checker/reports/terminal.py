@@ -1,0 +1,77 @@
+"""Results as terminal text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from textwrap import indent
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+
+from checker.reports.escaping import on_one_line
+from checker.reports.numbers import points
+
+if TYPE_CHECKING:
+    from checker.grading.results import ClassResults
+    from checker.judging.verdict import Verdict
+    from checker.verifying.verify import Findings
+
+_EVIDENCE = {"PROVED": "proved", "PROVED_FIXED": "proved at fixed sizes", "CHECKED": "checked"}
+_MAX_COLUMN = 40
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    cells = [[on_one_line(cell) for cell in row] for row in rows]
+    widths = [min(max(map(cell_len, column)), _MAX_COLUMN) for column in zip(*cells, strict=True)]
+    lines = (
+        "  ".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        )
+        for row in cells
+    )
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def of_verdict(verdict: "Verdict") -> str:
+    head = f"{'✓' if verdict.passed else '✗'} {verdict.exercise} {verdict.part}: {verdict.status}"
+    return head if verdict.passed else f"{head}\n{indent(verdict.message, '    ')}\n"
+
+
+def of_class(results: "ClassResults") -> str:
+    rows = [["Student", f"Total (of {points(results.assignment.points)})", "Parts"]]
+    for result in results.students:
+        statuses = Counter(mark.verdict.status for mark in result.marks)
+        counts = [
+            f"{statuses[status]} {status}"
+            for status in type(next(iter(statuses)))
+            if statuses[status]
+        ]
+        rows.append([result.student, points(result.total), ", ".join(counts)])
+    sections = [on_one_line(results.assignment.title), table(rows)]
+    flagged = [
+        f"  {on_one_line(result.student)}: {on_one_line(' '.join(result.notes[:3]))}"
+        for result in results.students
+        if result.needs_attention
+    ]
+    if flagged:
+        sections.append("\n".join(["Needs your attention:", *flagged]))
+    if results.notes:
+        sections.append("\n".join(map(on_one_line, results.notes)))
+    return "\n\n".join(sections)
+
+
+def of_verification(everything: Sequence["Findings"], seed: int) -> str:
+    rows = [["Exercise", "Result", "Evidence", "Cases verified", "Slips", "CPU"]]
+    for found in everything:
+        evidence = _EVIDENCE[found.evidence.name] if found.ok else ""
+        covered = f"{found.verified_cases} of {found.cases}"
+        result = "ok" if found.ok else "FAILED"
+        rows.append(
+            [found.id, result, evidence, covered, str(found.slips), f"{found.cpu_seconds:.1f} s"]
+        )
+    problems = [f"{found.id}, {problem}" for found in everything for problem in found.problems]
+    levels = Counter(found.evidence.name for found in everything if found.ok)
+    counts = ", ".join(f"{levels[name]} {words}" for name, words in _EVIDENCE.items())
+    summary = [f"{levels.total()} of {len(everything)} exercises hold: {counts}. Seed {seed}."]
+    cited = sorted({theorem for found in everything for theorem in found.cited})
+    summary += [f"Cited without proof: {'; '.join(cited)}."] * bool(cited)
+    return "\n\n".join([table(rows), *problems, "\n".join(summary)])

@@ -1,0 +1,1 @@
+"""Runs students' code in another process, and gets plain data back."""

@@ -1,0 +1,84 @@
+"""Starts each submission as a fork of a warm parent. The default on Linux."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from checker.errors import UsageError
+from checker.running.limits import Limits
+from checker.running.process import StudentProcess, clean_environment, home_in
+from checker.sandbox.policy import own_installation, policy_for
+
+
+class ForkLauncher:
+    """Files under `secrets` are hidden. With None, nothing is confined."""
+
+    def __init__(self, limits: Limits, secrets: list[Path] | None) -> None:
+        self.limits = limits
+        self._is_confined = secrets is not None
+        self._lock = threading.Lock()
+        self._preloaded: set[str] = set()
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed in close()
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        start = f"from checker.running.warm_parent import main; main({theirs.fileno()})"
+        with theirs:
+            self._parent = subprocess.Popen(
+                [sys.executable, "-P", "-c", start],
+                # Its home has matplotlib's font cache. Children get their own.
+                env=clean_environment() | {"HOME": os.environ.get("HOME", tempfile.gettempdir())},
+                cwd="/",
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self._errors,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        if secrets is not None:
+            self._request({"policy": vars(policy_for(own_installation(), secrets))})
+
+    def preload(self, modules: Iterable[str]) -> None:
+        if new := [module for module in modules if module not in self._preloaded]:
+            self._request({"preload": new})
+            self._preloaded.update(new)
+
+    def start(self, scratch: Path) -> StudentProcess:
+        ours, theirs = socket.socketpair()
+        request = {
+            "scratch": str(scratch),
+            "environment": home_in(scratch),
+            "disk_bytes": self.limits.disk_bytes,
+        }
+        with theirs:
+            pid = self._request({"fork": request}, theirs.fileno(), replies=True)
+        return StudentProcess(
+            pid, ours, lambda: self._request({"reap": pid}, replies=True), self._is_confined
+        )
+
+    def close(self) -> None:
+        """The parent sees the socket close, ends its children and exits."""
+        self._control.shutdown(socket.SHUT_RDWR)
+        self._parent.wait()
+        with self._lock:
+            self._control.close()
+            self._errors.close()
+
+    def _request(self, request: dict[str, Any], *descriptors: int, replies: bool = False) -> int:
+        with self._lock:
+            try:
+                socket.send_fds(self._control, [json.dumps(request).encode()], descriptors)
+                return int(self._control.recv(32)) if replies else 0
+            except (OSError, ValueError):
+                raise UsageError(f"The process that runs notebooks ended. {self._why()}") from None
+
+    def _why(self) -> str:
+        if self._errors.closed:
+            return ""
+        self._errors.seek(0)
+        return self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]

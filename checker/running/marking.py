@@ -1,0 +1,100 @@
+"""Judges the functions of one notebook, from outside its process."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from checker.judging.judge import Judge
+from checker.judging.verdict import Status, Verdict
+from checker.running.limits import Cause, Stopped
+from checker.running.notebooks import Notebook
+from checker.running.replies import Loaded, Problem
+from checker.running.requests import Calls
+from checker.running.student import StudentCode
+
+_MAX_NOTED_PROBLEMS = 30
+
+
+@dataclass
+class Question:
+    """A judge, with its cases ready to send."""
+
+    judge: Judge
+
+    @cached_property
+    def calls(self) -> Calls:
+        cases = ((list(case.inputs.values()), case.probes) for case in self.judge.cases)
+        return Calls(self.judge.part.name, cases)
+
+
+@dataclass(frozen=True)
+class Marked:
+    verdicts: list[Verdict]
+    notes: list[str]
+
+
+def mark(code: StudentCode, choose: Callable[[set[str]], Sequence[Question]]) -> Marked:
+    """`choose` is given the names of the parts that the notebook defines or tries to define."""
+    try:
+        loaded = code.load()
+    except Stopped as stopped:
+        verdicts = [q.judge.verdict(Status.TIMEOUT, f"It {stopped}.") for q in choose(set())]
+        return Marked(verdicts, ["The notebook could not be run to its end in the time allowed."])
+    attempted = {name for problem in loaded.problems for name in problem.binds}
+    verdicts = [
+        _judge(code, question)
+        if question.calls.name in loaded.defined_in
+        else _undefined(question.judge, loaded, code)
+        for question in choose(attempted | loaded.defined_in.keys())
+    ]
+    return Marked(verdicts, _notes(loaded, code))
+
+
+def _judge(code: StudentCode, question: Question) -> Verdict:
+    judge = question.judge
+    answers, stopped = code.call(
+        question.calls, max(code.limits.part_seconds, judge.part.seconds or 0)
+    )
+    if stopped is None:
+        return judge.judge(answers)
+    case = judge.cases[min(len(answers), len(judge.cases) - 1)]
+    return judge.verdict(_status(stopped), f"It {stopped}.", case)
+
+
+def _undefined(judge: Judge, loaded: Loaded, code: StudentCode) -> Verdict:
+    name, notebook = judge.part.name, code.program.notebook
+    for problem in reversed(loaded.problems):
+        if name in problem.binds:
+            stopped = code.fatal.get((problem.cell, problem.statement))
+            status = _status(stopped) if stopped else Status.ERROR
+            return judge.verdict(status, f"It was never defined. {_told(problem, notebook)}")
+    for cell in notebook.text:
+        if f"def {name}(" in cell.source:
+            return judge.verdict(
+                Status.MISSING, f"It is in {cell.label}, which is not a code cell."
+            )
+    return judge.verdict(Status.MISSING, f"No function called {name} was found.")
+
+
+def _status(stopped: Stopped) -> Status:
+    return Status.TIMEOUT if stopped.cause is Cause.TIME else Status.ERROR
+
+
+def _notes(loaded: Loaded, code: StudentCode) -> list[str]:
+    notebook = code.program.notebook
+    problems = sorted(loaded.problems, key=lambda problem: (problem.cell, problem.statement))
+    notes = list(dict.fromkeys(_told(problem, notebook) for problem in problems))
+    if len(notes) > _MAX_NOTED_PROBLEMS:
+        notes[_MAX_NOTED_PROBLEMS:] = ["More statements failed than are listed here."]
+    if code.was_hurried:
+        notes.append("The notebook used up its time, so only its definitions were run.")
+    for name, cells in loaded.defined_in.items():
+        if len(cells) > 1:
+            last = notebook.code[cells[-1]].label
+            notes.append(f"{name} is defined {len(cells)} times. The last, in {last}, counts.")
+    return notes
+
+
+def _told(problem: Problem, notebook: Notebook) -> str:
+    place = f"{notebook.code[problem.cell].label}, line {problem.line}"
+    return f"In {place} (`{problem.code}`): {problem.cause.rstrip('.')}."

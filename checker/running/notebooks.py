@@ -1,0 +1,120 @@
+"""Reads the code out of a notebook or a script. It runs and parses none of it."""
+
+import json
+import re
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path
+from typing import Any
+
+from checker.running.limits import MEGABYTE
+
+MAX_FILE_BYTES = 200 * MEGABYTE
+MAX_CODE_CHARACTERS = 10_000_000
+MAX_CELLS = 10_000
+
+# Slow to import, and so worth importing once for the whole class.
+_PRELOADABLE = (
+    *("numpy.random", "numpy.testing", "scipy.linalg", "scipy.special", "scipy.stats"),
+    *("scipy.integrate", "scipy.optimize", "sympy", "matplotlib.pyplot", "pandas", "networkx"),
+)
+_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^#\n]+)", re.MULTILINE)
+_CONFLICT = re.compile(rb"^<{7}[ \r\n]", re.MULTILINE)
+_SIGNATURES = {b"%pdf": "a PDF", b"<": "a web page", b"pk\x03": "a zip or Word file"}
+
+
+class Unreadable(Exception):
+    """The text completes "the file …"."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    label: str
+    source: str
+
+
+@dataclass(frozen=True)
+class Notebook:
+    name: str
+    code: list[Cell]
+    text: list[Cell]
+
+    @property
+    def is_script(self) -> bool:
+        return self.name.lower().endswith(".py")
+
+    def imported_modules(self) -> set[str]:
+        modules = set()
+        for package, names in _IMPORT.findall("\n".join(cell.source for cell in self.code)):
+            imported = [
+                words[0] for name in names.split(",") if (words := name.strip("( ").split())
+            ]
+            modules |= {f"{package}.{name}" if package else name for name in imported} | {package}
+        return modules - {""}
+
+    def slow_imports(self) -> list[str]:
+        imported = self.imported_modules()
+        return [module for module in _PRELOADABLE if module in imported or module == "numpy.random"]
+
+
+def read_notebook(path: Path) -> Notebook:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Unreadable(f"is larger than {MAX_FILE_BYTES // MEGABYTE} MB")
+        data = path.read_bytes()
+    except OSError as error:
+        raise Unreadable(f"cannot be opened: {error.strerror}") from None
+    if not data.strip():
+        raise Unreadable("is empty")
+    is_script = path.suffix.lower() == ".py" and not data.lstrip().startswith(b"{")
+    try:
+        if is_script:
+            notebook = Notebook(path.name, [Cell(path.name, decode_source(data))], [])
+        else:
+            notebook = _from_json(path.name, json.loads(data, strict=False))
+    except (ValueError, SyntaxError, RecursionError) as error:
+        raise Unreadable(_diagnosis(data, error)) from None
+    size = sum(len(cell.source) for cell in notebook.code)
+    if size > MAX_CODE_CHARACTERS or len(notebook.code) > MAX_CELLS:
+        raise Unreadable(
+            f"has more than {MAX_CELLS:,} cells or {MAX_CODE_CHARACTERS:,} characters of code"
+        )
+    return notebook
+
+
+def _from_json(name: str, document: Any) -> Notebook:
+    """Metadata is never looked at, so that damage to it costs nothing."""
+    match document:
+        case {"cells": list(cells)}:
+            pass
+        case {"worksheets": [{"cells": list(cells)}, *_]}:  # nbformat 3
+            pass
+        case _:
+            raise Unreadable("is JSON, but not a notebook")
+    notebook = Notebook(name, [], [])
+    for number, cell in enumerate(cells, start=1):
+        source = cell.get("source", cell.get("input")) if isinstance(cell, dict) else None
+        if isinstance(source, list):
+            source = _joined([line for line in source if isinstance(line, str)], document)
+        if isinstance(source, str):
+            is_code = cell.get("cell_type", "code") == "code"
+            source = source.replace("\r\n", "\n").replace("\r", "\n")
+            (notebook.code if is_code else notebook.text).append(Cell(f"cell {number}", source))
+    return notebook
+
+
+def _joined(lines: list[str], document: dict[str, Any]) -> str:
+    # The oldest notebooks store lines without their endings.
+    has_endings = "cells" in document or not lines or lines[0].endswith(("\n", "\r"))
+    return ("" if has_endings else "\n").join(lines)
+
+
+def _diagnosis(data: bytes, error: Exception) -> str:
+    if _CONFLICT.search(data):
+        return "has unresolved merge-conflict markers"
+    for signature, kind in _SIGNATURES.items():
+        if data[:1024].lstrip().lower().startswith(signature):
+            return f"is {kind}, not a notebook"
+    if isinstance(error, json.JSONDecodeError):
+        return f"is cut short or damaged: its JSON breaks at line {error.lineno}"
+    return "is nested too deeply" if isinstance(error, RecursionError) else "is not UTF-8 text"

@@ -1,0 +1,1 @@
+"""Confines a process. docs/security.md states what is promised."""
