@@ -47,6 +47,8 @@ def grade_class(
     method = sandbox_method() if options.sandbox else "none"
     if method is None:
         raise NoSandbox("this system has none")
+    if out.resolve() == source.resolve():
+        raise UsageError(f"The output folder cannot be the folder of submissions, {source}.")
     with ExitStack() as stack:
         spare = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="checker-")))
         parts = [item.part for item in assignment.items]

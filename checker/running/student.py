@@ -70,7 +70,9 @@ class StudentCode:
         answers: list[Any] = []
         proxies = deepcopy(calls.proxies)  # Each student has the full number of calls.
         try:
-            connection, _ = self._ensure_running()
+            connection, loaded = self._ensure_running()
+            if calls.name not in loaded.defined_in:
+                raise Stopped(Cause.CRASH, "was not defined when the notebook had to be run again")
             connection.watch.allow(seconds)
             connection.request(calls.frame)
             while len(answers) < calls.count:

@@ -35,11 +35,11 @@ class Oracle:
 
     function: Callable[..., Any]
     description: str
-    calls_left: int = 1_000
+    calls: int = 1_000  # How many are left.
 
     def __call__(self, *arguments: Any) -> Any:
-        self.calls_left -= 1
-        if self.calls_left < 0:
+        self.calls -= 1
+        if self.calls < 0:
             raise ValueError("the function that you were given was called more often than allowed")
         return self.function(*plain(arguments))
 

@@ -81,11 +81,16 @@ def _replace_checker() -> None:
 def _run_pools_on_threads() -> None:
     """The sandbox allows no second process, but code that maps over a pool can still be right."""
 
+    class Notifier(queue.SimpleQueue[Any]):
+        """Even a ThreadPool makes a queue in shared memory, though it never waits on it."""
+
+        _reader = None
+
     class Pool(multiprocessing.pool.ThreadPool):
         def __init__(self, processes: Any = None, initializer: Any = None, initargs: Any = ()):
-            # As the context, `queue` supplies a SimpleQueue that needs no shared memory.
             base: Any = multiprocessing.pool.Pool
-            base.__init__(self, _MAX_WORKERS, initializer, initargs, context=queue)
+            context = types.SimpleNamespace(SimpleQueue=Notifier)
+            base.__init__(self, _MAX_WORKERS, initializer, initargs, context=context)
 
     class Executor(concurrent.futures.ThreadPoolExecutor):
         def __init__(self, max_workers: Any = None, mp_context: Any = None, *a: Any, **k: Any):

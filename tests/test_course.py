@@ -1,0 +1,40 @@
+"""The bundled course: every exercise verifies, and independent right answers pass."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from checker.judging.judge import Judge
+from checker.model.cases import fresh_seed
+from checker.model.course import Library
+from checker.proof import Evidence
+from checker.verifying.verify import verify
+
+LIBRARY = Library()
+ANSWERS = sorted(Path(__file__).with_name("answers").glob("*.py"))
+
+
+def part_named(name):
+    return next(part for part in LIBRARY.by_part[name].solved_parts() if part.name == name)
+
+
+@pytest.mark.parametrize("exercise", LIBRARY.exercises, ids=lambda exercise: exercise.id)
+def test_the_exercise_verifies_on_a_fresh_seed(exercise):
+    seed = fresh_seed()
+    findings = verify(exercise, seed)
+    assert findings.problems == [], f"checker verify {exercise.id} --seed {seed}"
+    if exercise.id == "mml-6.10":
+        assert findings.evidence is Evidence.PROVED
+
+
+@pytest.mark.parametrize("path", ANSWERS, ids=lambda path: path.stem)
+def test_right_answers_written_independently_pass(path):
+    answers = {name: f for name, f in runpy.run_path(str(path)).items() if name in LIBRARY.by_part}
+    seed = fresh_seed()
+    verdicts = [
+        Judge(LIBRARY.by_part[name], part_named(name), seed).judge_function(function)
+        for name, function in answers.items()
+    ]
+    assert verdicts
+    assert [(v.part, v.message) for v in verdicts if not v.passed] == [], f"seed {seed}"
