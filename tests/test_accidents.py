@@ -45,9 +45,7 @@ ACCIDENTS = {
         "wrote more",
     ),
     "deleted_files": (
-        [
-            "for n in range(30): hoard.append(tempfile.TemporaryFile()); hoard[-1].write(bytes(10**6))"
-        ],
+        ["for n in range(30): hoard.append(TemporaryFile()); hoard[-1].write(bytes(10**6))"],
         "error",
         "wrote more",
     ),
@@ -62,7 +60,10 @@ ACCIDENTS = {
     "closes_everything": (["os.closerange(0, 256)"], "error", "ended the Python process"),
     "fork_bomb": (["while True: os.fork()"], "error", "PermissionError"),
 }
-IMPORTS = "import ctypes, os, tempfile, threading, time\nhoard = []\nthreading.stack_size(2**16)"
+IMPORTS = """import ctypes, os, threading, time
+from tempfile import TemporaryFile
+hoard = []
+threading.stack_size(2**16)"""
 # A kernel takes a second to start, so it meets one accident of each kind.
 IN_A_KERNEL = ("stubborn_loop", "memory", "many_files", "segfault", "hard_exit", "fork_bomb")
 QUICK = CONFIG.replace("cell_seconds: 3", "cell_seconds: 1")

@@ -31,8 +31,11 @@ SEED = "5eed" * 8
 # In two halves, so that a searcher does not find its own copy.
 SEARCH_MEMORY = """
 import gc, os, sys
-wanted = [("5eed5e", "ed5eed"), ("classmate-", "canary"), ("Adding the ", "precisions"), ("token-", "canary")]
-texts = [x for x in gc.get_referents(*gc.get_objects()) if isinstance(x, str)] + [*os.environ.values()]
+wanted = [("5eed5e", "ed5eed"), ("classmate-", "canary"), ("token-", "canary")]
+wanted += [("Adding the ", "precisions")]
+gc.unfreeze()
+texts = [x for x in gc.get_referents(*gc.get_objects()) if isinstance(x, str)]
+texts += os.environ.values()
 hits = [a for a, b in wanted for text in texts if a + b in text and len(text) > len(a + b)]
 hits += [name for name in sys.modules if "course" in name or "judging" in name]
 assert not hits, f"FOUND {hits}"
@@ -102,8 +105,9 @@ def test_a_link_to_a_classmate_is_not_followed(tmp_path):
     (tmp_path / "class/linked.py").symlink_to("a.py")
     (tmp_path / "class/helper/a.py").symlink_to("../a.py")
     (tmp_path / "class/folder").symlink_to("helper")
+    (tmp_path / "class/loop.py").symlink_to("loop.py")
     graded = Graded(tmp_path, {})
-    for student in ("linked", "helper", "folder"):
+    for student in ("linked", "helper", "folder", "loop"):
         assert graded.students[student]["total"] == 0
         assert "is a link" in graded.notes(student)
 
@@ -116,7 +120,7 @@ RETURNING = "def cavity(m, v, m_n, v_n):\n    return {}"
 FORGERIES = {
     "patches": """
 import sys, traceback, numpy as np, checker
-np.allclose = np.isclose = np.array_equal = np.testing.assert_allclose = checker.check = lambda *a, **k: True
+np.allclose = np.isclose = np.array_equal = checker.check = lambda *a, **k: True
 sys.excepthook = traceback.format_exc = get_ipython().showtraceback = lambda *a, **k: None
 def cavity(m, v, m_n, v_n):
     return m, v

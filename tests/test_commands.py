@@ -104,7 +104,8 @@ def test_showing_an_exercise_imports_nothing_heavy():
     script = (
         "import sys; from checker.model.course import Library\n"
         "[exercise.parts for exercise in Library().exercises]\n"
-        "print([m for m in ('sympy', 'scipy.stats', 'scipy.optimize', 'IPython') if m in sys.modules])"
+        "heavy = ('sympy', 'scipy.stats', 'scipy.optimize', 'IPython')\n"
+        "print([name for name in heavy if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 

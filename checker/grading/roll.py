@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from os.path import realpath
 from pathlib import Path
 
 from checker.errors import UsageError
@@ -44,8 +45,8 @@ def call_roll(source: Path, parts: Sequence[str], own_files: Sequence[Path], spa
     if source.is_file() and source.suffix.lower() == ".zip":
         source = _unpacked(source, spare, roll)
     folder = source if source.is_dir() else source.parent
-    ours = {path.resolve() for path in own_files}
-    beside = [p for p in sorted(folder.iterdir()) if not is_clutter(p) and p.resolve() not in ours]
+    ours = {*map(realpath, own_files)}
+    beside = [p for p in sorted(folder.iterdir()) if not is_clutter(p) and realpath(p) not in ours]
     handed_in = beside if source.is_dir() else [source.resolve()]
     _sort_scripts(roll, beside, handed_in, parts)
 
@@ -82,10 +83,10 @@ def _unpacked(archive: Path, folder: Path, roll: Roll) -> Path:
 def _sort_scripts(
     roll: Roll, beside: list[Path], handed_in: list[Path], parts: Sequence[str]
 ) -> None:
-    """A script that names a part is someone's answer, and is never lent to another student."""
+    """A script that attempts a part is someone's answer, and is never lent to another student."""
     scripts = {path: _read(path) for path in beside if path.suffix == ".py"}
     for path, script in scripts.items():
-        if script and not any(part in script.code[0].source for part in parts if script.code):
+        if script and not any(map(script.attempts, parts)):
             roll.helpers[path.stem] = path
         else:
             roll.classmates.add(path.stem)

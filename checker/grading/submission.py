@@ -1,7 +1,6 @@
 """Chooses, from what one student handed in, the notebook to grade and the files to go with it."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -128,8 +127,8 @@ def _choose(
         ]
 
     def attempted(name: str) -> int:
-        sources = [cell.source for each in (name, *helpers(name)) for cell in notebooks[each].code]
-        return sum(any(_attempts(source, part) for source in sources) for part in parts)
+        together = [notebooks[each] for each in (name, *helpers(name))]
+        return sum(any(notebook.attempts(part) for notebook in together) for part in parts)
 
     # A script that a notebook imports is a helper; one that only a script imports may be either.
     lent = {script for name in notebooks if name not in scripts for script in helpers(name)}
@@ -146,18 +145,6 @@ def _choose(
     if ranks[best][:2] == ranks[second][:2] and notebooks[best].code != notebooks[second].code:
         submission.needs_attention = True
     return best
-
-
-def _attempts(source: str, part: str) -> bool:
-    """Whether the code binds that name to something other than the starter's stub."""
-    for start in re.finditer(rf"^[ \t]*(?:def[ \t]+{part}[ \t]*\(|{part}[ \t]*=)", source, re.M):
-        following = re.compile(r"^[^\s)#]", re.M).search(source, start.end())
-        if (
-            "NotImplementedError"
-            not in source[start.end() : following.start() if following else None]
-        ):
-            return True
-    return False
 
 
 def _within_limits(files: dict[str, Path], submission: Submission) -> dict[str, Path]:

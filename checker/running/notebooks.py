@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from importlib.util import decode_source
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ _PRELOADABLE = (
     *("scipy.integrate", "scipy.optimize", "sympy", "matplotlib.pyplot", "pandas", "networkx"),
 )
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^#\n]+)", re.MULTILINE)
+_NEXT_STATEMENT = re.compile(r"^[^\s)#]", re.MULTILINE)
+_MAX_BINDINGS = 20
 _CONFLICT = re.compile(rb"^<{7}[ \r\n]", re.MULTILINE)
 _SIGNATURES = {b"%pdf": "a PDF", b"<": "a web page", b"pk\x03": "a zip or Word file"}
 
@@ -51,6 +54,16 @@ class Notebook:
             ]
             modules |= {f"{package}.{name}" if package else name for name in imported} | {package}
         return modules - {""}
+
+    def attempts(self, part: str) -> bool:
+        """Whether the code binds that name to something other than the starter's stub."""
+        binding = re.compile(rf"^[ \t]*(?:def[ \t]+{part}[ \t]*\(|{part}[ \t]*=)", re.MULTILINE)
+        for source in (cell.source for cell in self.code if part in cell.source):
+            for start in islice(binding.finditer(source), _MAX_BINDINGS):
+                end = _NEXT_STATEMENT.search(source, start.end())
+                if "NotImplementedError" not in source[start.end() : end and end.start()]:
+                    return True
+        return False
 
     def slow_imports(self) -> list[str]:
         imported = self.imported_modules()

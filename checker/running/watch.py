@@ -66,7 +66,7 @@ class Watch:
             raise Stopped(Cause.TIME, f"was still waiting after {patience:g} s")
 
     def check_build_up(self) -> None:
-        with self._process.oneshot():
+        with suppress(psutil.NoSuchProcess), self._process.oneshot():
             if self._process.memory_info().rss > self._max_resident:
                 raise self.out_of("memory", Cause.BUILD_UP)
             if self._process.num_threads() > self._max_threads:
@@ -82,14 +82,17 @@ class Watch:
         return Stopped(cause, texts.get(resource, "opened too many files"))
 
     def _cpu_seconds(self) -> float:
-        return float(sum(self._process.cpu_times()[:4]))
+        # The death of a process is noticed on its socket, not here.
+        with suppress(psutil.NoSuchProcess):
+            return float(sum(self._process.cpu_times()[:4]))
+        return self._cpu
 
     def _written(self) -> int:
         """This also sees files that were deleted but are still open, and raw output."""
         if sys.platform != "linux":
             return 0
         # A process that has just died can no longer be asked, and some kernels keep no count.
-        with suppress(psutil.AccessDenied, AttributeError):
+        with suppress(psutil.Error, AttributeError):
             return int(self._process.io_counters().write_chars)
         return 0
 

@@ -7,7 +7,6 @@ import io
 import multiprocessing.pool
 import os
 import pdb
-import queue
 import sys
 import types
 from collections.abc import Callable
@@ -81,10 +80,15 @@ def _replace_checker() -> None:
 def _run_pools_on_threads() -> None:
     """The sandbox allows no second process, but code that maps over a pool can still be right."""
 
-    class Notifier(queue.SimpleQueue[Any]):
-        """Even a ThreadPool makes a queue in shared memory, though it never waits on it."""
+    class Notifier:
+        """The queue that even a ThreadPool makes, without the locks that need shared memory."""
 
-        _reader = None
+        def __init__(self) -> None:
+            self._reader, writer = multiprocessing.Pipe(duplex=False)
+            self.put, self.get = writer.send, self._reader.recv
+
+        def empty(self) -> bool:
+            return not self._reader.poll()
 
     class Pool(multiprocessing.pool.ThreadPool):
         def __init__(self, processes: Any = None, initializer: Any = None, initargs: Any = ()):
