@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from checker.proof import (
     Evidence,
+    MultiPolygamma,
     Proof,
     ProofError,
     derivative,
@@ -18,6 +19,7 @@ from checker.proof import (
     diagonal_of,
     dot,
     entrywise,
+    expectation,
     identity,
     integral,
     inv,
@@ -44,6 +46,8 @@ def symbols(proof):
         J=identity(M),
         s=proof.scalar("s", positive=True),
         r=proof.scalar("r"),
+        t=proof.scalar("t", positive=True),
+        counts=proof.define("counts", entrywise(lambda z: 1 + z**2, proof.vector("z", N))),
         U=proof.matrix("U", N, M),
         V=proof.matrix("V", M, N),
         C=proof.covariance("C", M),
@@ -107,6 +111,21 @@ TRUE = {
         square(v.a - v.b) + trace(v.A),
     ),
     "scalar fourth moment": lambda v: (integral(v.r**4 * normal(v.r, 0, v.s), v.r), 3 * v.s**2),
+    "gamma moments": lambda v: (
+        expectation(v.r * sp.log(v.t) - v.t * square(v.a), v.t, "Gamma", v.s, 2),
+        v.r * (sp.digamma(v.s) - sp.log(2)) - v.s * square(v.a) / 2,
+    ),
+    "wishart moments": lambda v: (
+        expectation(sp.log(det(v.A)) - dot(v.a, v.A * v.a), v.A, "Wishart", v.B, v.s + v.N),
+        MultiPolygamma(0, (v.s + v.N) / 2, v.N)
+        + sp.log(det(2 * v.B))
+        - (v.s + v.N) * trace(v.B * v.a * v.a.T),
+    ),
+    "dirichlet moments": lambda v: (
+        expectation(dot(v.h, entrywise(sp.log, v.x)), v.x, "Dirichlet", v.counts),
+        dot(v.h, entrywise(sp.digamma, v.counts)) - total(v.h) * sp.digamma(total(v.counts)),
+    ),
+    "a limit": lambda v: (sp.Limit((v.s**v.t - 1) / v.t, v.t, 0), sp.log(v.s)),
     "diagonals commute": lambda v: (diag(v.a) * v.b, diag(v.b) * v.a),
     "sum of products": lambda v: (
         total(entrywise(lambda p, q: p * q + 1, v.a, v.b)),
@@ -139,6 +158,8 @@ FALSE = {
     "sum of a product": lambda v: (total(diag(v.a) * v.b), total(v.a) * total(v.b)),
     "diagonal past a matrix": lambda v: (diag(v.a) * v.A, v.A * diag(v.a)),
     "identity's trace": lambda v: (trace(v.s * v.I + v.U * v.V), v.s * v.M + trace(v.V * v.U)),
+    "log of a mean": lambda v: (expectation(sp.log(v.t), v.t, "Gamma", v.s, 1), sp.log(v.s)),
+    "square of a mean": lambda v: (expectation(v.t**2, v.t, "Gamma", v.s, 1), v.s**2),
     "a tiny error": lambda v: (square(v.a), square(v.a) * (1 + sp.Rational(1, 10**20))),
 }
 

@@ -8,6 +8,7 @@ import pytest
 from classroom import CAVITY, Graded, needs_linux, run, write_files
 
 from checker.model.course import Library
+from checker.model.helpers import with_helpers
 from checker.verifying.verify import verify
 
 GUIDE = Path(__file__).parents[1] / "docs" / "authors.md"
@@ -112,3 +113,22 @@ def test_an_own_course_mixes_with_the_bundled_one_and_stays_secret(tmp_path):
     graded = Graded(tmp_path, {"s.py": answer + CAVITY}, config=config)
     assert graded.students["s"]["total"] == 3
     assert "PermissionError" in graded.notes("s")
+
+
+def test_mutants_that_pass_are_listed(tmp_path):
+    # No input has a mean past 5, so nothing can show what happens there.
+    course(tmp_path, SOLUTION, SOLUTION + " + max(m1 - 5, 0)")
+    result = run("verify", "--mutants", "--json", cwd=tmp_path)
+    mutants = json.loads(result.stdout)["exercises"][0]["mutants"]
+    assert mutants["rejected"] >= 8
+    assert any("constant, `5` → `6`" in text for text in mutants["harmless"])
+    assert not any("`m1 ** 2` →" in text for text in mutants["harmless"] + mutants["missed"])
+    assert "that change behaviour were rejected" in run("verify", "--mutants", cwd=tmp_path).stdout
+
+
+def test_mutants_reach_helpers_and_leave_them_unchanged():
+    exercise = Library().exercise("prml-10.38")
+    functions = with_helpers(exercise.solved_parts()[1].solve)
+    assert [function.__name__ for function in functions] == ["normaliser", "weigh", "log_isotropic"]
+    assert verify(exercise, seed=0, mutants=True).mutants.rejected > 40
+    assert verify(exercise, seed=0).ok

@@ -14,6 +14,9 @@ def verify(
     seed: Annotated[
         int | None, typer.Option(help="Repeat a run. The default is a fresh seed.")
     ] = None,
+    mutants: Annotated[
+        bool, typer.Option("--mutants", help="List small changes to solutions that still pass.")
+    ] = False,
     workers: Workers = None,
     course: Courses = None,
     json: Json = False,
@@ -30,7 +33,7 @@ def verify(
     seed = fresh_seed() if seed is None else seed
     everything = []
     with progress("Verified") as on_progress:
-        for findings in verify_all(exercises, seed, workers or cores()):
+        for findings in verify_all(exercises, seed, workers or cores(), mutants):
             everything.append(findings)
             on_progress(len(everything), len(exercises))
     document = {"exercises": [*map(documents.of_findings, everything)], "seed": str(seed)}

@@ -17,7 +17,7 @@ class WeightedPoints:
         self.points = points
         self.shares = weights / weights.sum()
         self.log_total = float(peak + np.log(weights.sum()))
-        self.centre: Array = self.shares @ points
+        self.centre: Array = np.tensordot(self.shares, points, axes=1)
 
     @property
     def log_mass(self) -> Any:

@@ -1,6 +1,8 @@
 """Derivations whose every step is proved or checked, and the notation to write them in."""
 
+from checker.proof.expectations import expectation
 from checker.proof.notation import (
+    MultiPolygamma,
     Sym,
     derivative,
     det,
@@ -24,6 +26,7 @@ from checker.proof.proof import Evidence, Proof, ProofError
 
 __all__ = [
     "Evidence",
+    "MultiPolygamma",
     "Proof",
     "ProofError",
     "Sym",
@@ -33,6 +36,7 @@ __all__ = [
     "diagonal_of",
     "dot",
     "entrywise",
+    "expectation",
     "flatten",
     "identity",
     "integral",

@@ -12,12 +12,15 @@ import sympy as sp
 from checker.numeric.quadrature import MAX_DIMENSION, quadrature
 from checker.proof.arithmetic import BATCHED, DIGITS, PRECISE, SYMBOLIC, Arithmetic
 from checker.proof.calculus import differential
+from checker.proof.expectations import as_grid_values, law_of
 from checker.proof.notation import (
     Diagonal,
     DiagonalOf,
     Dot,
     Entrywise,
+    Expectation,
     Flattened,
+    MultiPolygamma,
     Normal,
     Ones,
     Slope,
@@ -29,6 +32,7 @@ from checker.proof.points import Point
 from checker.proof.scope import Scope
 
 _DIFFERENCE_STEP = "1e-25"
+_LIMIT_DISTANCE = "1e-45"
 _SEARCH_RADIUS = 10.0
 _COMPARISONS = {
     "<": operator.lt,
@@ -113,6 +117,14 @@ class Evaluator:
                 return self._slope(*node.args)
             case SpaceIntegral():
                 return self._integral(node)
+            case Expectation():
+                return self._expectation(node)
+            case MultiPolygamma():
+                return self(node.func(*node.args[:2], self.point.size(node.args[2])))
+            case sp.polygamma() if self.arithmetic is not SYMBOLIC:
+                return self.arithmetic.function(node.func, 2)(int(node.args[0]), self(node.args[1]))
+            case sp.Limit() if self.arithmetic is PRECISE:
+                return self._limit(*node.args)
             case sp.Piecewise() if self.arithmetic is PRECISE:
                 return self(next(value for value, when in node.args if self.is_true(when)))
             case sp.Max() | sp.Min() if self.arithmetic is PRECISE:
@@ -171,7 +183,7 @@ class Evaluator:
         )
 
     def _slope(self, body: Sym, variable: Sym, direction: Sym) -> Any:
-        if self.arithmetic is not PRECISE or body.has(SpaceIntegral):
+        if self.arithmetic is not PRECISE or body.has(SpaceIntegral, Expectation):
             raise OutOfReach("a derivative needs high precision")
         step = mpmath.mpf(_DIFFERENCE_STEP)
         here, shift = self(variable), self(direction) * step
@@ -179,6 +191,34 @@ class Evaluator:
             self.with_values({variable: at})(body) for at in (here + shift, here - shift)
         )
         return (ahead - behind) / (2 * step)
+
+    def _limit(self, body: Sym, variable: Sym, target: Sym, side: Sym) -> Any:
+        near = mpmath.mpf(_LIMIT_DISTANCE)
+        if target.is_infinite:
+            return self.with_values({variable: int(sp.sign(target)) / near})(body)
+        return self.with_values({variable: self(target) + (-near if str(side) == "-" else near)})(
+            body
+        )
+
+    def _on_grid(self, node: Sym, variable: Sym, points: Any) -> Any:
+        values = {symbol: BATCHED.given(value) for symbol, value in self._overrides.items()}
+        evaluate = Evaluator(self.scope, self.point, BATCHED, values | {variable: points})
+        return np.broadcast_to(evaluate(node), len(points))
+
+    def _expectation(self, node: Sym) -> Any:
+        if self.arithmetic is not PRECISE:
+            raise OutOfReach("expectations cannot be nested")
+        function, variable, _, *parameters = node.args
+        values = [self.as_floats(parameter) for parameter in parameters]
+        try:
+            grid = law_of(node).grid(*values)
+            with np.errstate(all="ignore"):
+                mean = grid.expect(
+                    lambda x: self._on_grid(function, variable, as_grid_values(x, variable))
+                )
+        except (ValueError, np.linalg.LinAlgError) as problem:
+            raise OutOfReach(str(problem)) from None
+        return mpmath.mpf(float(mean))
 
     def _integral(self, node: Sym) -> Any:
         if self.arithmetic is not PRECISE or self._length(node.args[1]) > MAX_DIMENSION:
@@ -201,12 +241,10 @@ class Evaluator:
             lambda factor: any(node.has(variable) for node in factor.atoms(Normal, sp.exp)),
             binary=True,
         )
-        fixed = {symbol: BATCHED.given(value) for symbol, value in self._overrides.items()}
 
         def on_grid(factors: list[Sym], points: Any) -> Any:
-            values = fixed | {variable: points[:, :, None] if is_matrix(variable) else points[:, 0]}
-            evaluate = Evaluator(self.scope, self.point, BATCHED, values)
-            return np.broadcast_to(evaluate(sp.Mul(*factors)), len(points))
+            values = points[:, :, None] if is_matrix(variable) else points[:, 0]
+            return self._on_grid(sp.Mul(*factors), variable, values)
 
         origin = np.zeros(self._length(variable))
         density = quadrature(lambda x: np.log(on_grid(decaying, x)), origin, _SEARCH_RADIUS)

@@ -14,12 +14,14 @@ from checker.proof.alphabet import ONE, Alphabet
 from checker.proof.calculus import differential
 from checker.proof.contractions import Contractions
 from checker.proof.diagonals import Diagonals
+from checker.proof.expectations import closed_form, law_of
 from checker.proof.gaussian_integrals import gaussian_integral
 from checker.proof.notation import (
     Diagonal,
     DiagonalOf,
     Dot,
     Entrywise,
+    Expectation,
     Flattened,
     Normal,
     Ones,
@@ -46,7 +48,7 @@ class NormalForm:
         self._scalars = Scalars()
         self._diagonals = Diagonals(self._alphabet, self._scalars)
         self._contractions = Contractions(self._alphabet, self._scalars, self._diagonals)
-        self._integrands: list[tuple[Sym, Sym]] = []
+        self._integrals: list[Sym] = []
         self._known: dict[Sym, Sym] = {}
 
     def are_equal(self, left: Sym, right: Sym) -> bool:
@@ -112,8 +114,8 @@ class NormalForm:
                 return self._scalars.exp(self.scalar(node.logarithm()))
             case Slope():
                 return self.scalar(differential(*node.args))
-            case SpaceIntegral():
-                return self._integral(*node.args)
+            case SpaceIntegral() | Expectation():
+                return self._integral(node)
             case _ if isinstance(node, _HYPERBOLIC):
                 return self.scalar(node.rewrite(sp.exp))
             case sp.Function() if all(isinstance(inner, sp.Expr) for inner in node.args):
@@ -193,15 +195,16 @@ class NormalForm:
                 return scale * sp.Mul(*map(self._determinant, matrices))
         return self._contractions.determinant(self.matrix(node), node.rows)
 
-    def _integral(self, integrand: Sym, variable: Sym) -> Sym:
+    def _integral(self, node: Sym) -> Sym:
         if self._solve_integrals:
             with suppress(NotImplementedError):
-                value = gaussian_integral(integrand, variable)
-                self.cited.add(GAUSSIAN_MOMENTS)
+                is_law = isinstance(node, Expectation)
+                value = closed_form(node) if is_law else gaussian_integral(*node.args)
+                self.cited.add(law_of(node).theorem if is_law else GAUSSIAN_MOMENTS)
                 return self.scalar(value)
         # Equal integrands have equal integrals.
-        for known, over in self._integrands:
-            if over == variable and self._cancel(known, integrand):
-                return self._scalars.atom(SpaceIntegral(known, over))
-        self._integrands.append((integrand, variable))
-        return self._scalars.atom(SpaceIntegral(integrand, variable))
+        for known in self._integrals:
+            if known.args[1:] == node.args[1:] and self._cancel(known.args[0], node.args[0]):
+                return self._scalars.atom(known)
+        self._integrals.append(node)
+        return self._scalars.atom(node)

@@ -50,6 +50,28 @@ class SpaceIntegral(_Scalar):
     """The integral of the first argument over every value of the second."""
 
 
+class Expectation(_Scalar):
+    """The mean of the first argument, when the second follows the law that the rest name."""
+
+
+class MultiPolygamma(sp.Function):
+    """∑ ψ⁽ᵏ⁾(x − i/2) over i = 0…D − 1, for the arguments (k, x, D). With k = −1, ln Γ."""
+
+    is_real = True
+
+    @classmethod
+    def eval(cls, order: Sym, x: Sym, size: Sym) -> Sym:
+        if not size.is_Integer:
+            return None
+        terms = (x - sp.Rational(i, 2) for i in range(size))
+        return sp.Add(*(sp.loggamma(t) if order == -1 else sp.polygamma(order, t) for t in terms))
+
+    def fdiff(self, argindex: int = 2) -> Sym:
+        if argindex != 2:
+            raise NotImplementedError("only x is continuous")
+        return MultiPolygamma(self.args[0] + 1, *self.args[1:])
+
+
 class Slope(_Scalar):
     """The derivative of the first argument in the second, along the third."""
 

@@ -62,6 +62,21 @@ class _Printer(StrPrinter):
         integrand, variable = node.args
         return f"∫[{self._print(integrand)}] d{self._print(variable)}"
 
+    def _print_Expectation(self, node: Sym) -> str:
+        function, variable, law, *parameters = map(self._print, node.args)
+        return f"E[{function} | {variable} ~ {law}({', '.join(parameters)})]"
+
+    def _print_polygamma(self, node: Sym) -> str:
+        return f"ψ{'′' * int(node.args[0])}({self._print(node.args[1])})"
+
+    def _print_loggamma(self, node: Sym) -> str:
+        return f"lnΓ({self._print(node.args[0])})"
+
+    def _print_MultiPolygamma(self, node: Sym) -> str:
+        order, x, size = node.args
+        name = "lnΓ" if order == -1 else f"ψ{'′' * int(order)}"
+        return f"∑[i<{size}] {name}({self._print(x)} - i/2)"
+
     def _print_Slope(self, node: Sym) -> str:
         body, variable, direction = map(self._print, node.args)
         return f"∂[{body}]/∂{variable}" if direction == "1" else f"{direction}ᵀ∇_{variable}[{body}]"

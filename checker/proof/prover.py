@@ -11,7 +11,7 @@ import sympy as sp
 from checker.proof.arithmetic import SYMBOLIC
 from checker.proof.evaluation import Evaluator, OutOfReach
 from checker.proof.normal_form import NormalForm
-from checker.proof.notation import Slope, SpaceIntegral, Sym, is_explicit, is_matrix
+from checker.proof.notation import Expectation, Slope, SpaceIntegral, Sym, is_explicit, is_matrix
 from checker.proof.points import SymbolicPoint
 from checker.proof.scope import Scope
 from checker.proof.time_limit import holds_within
@@ -55,7 +55,7 @@ def _at_any_size(scope: Scope, left: Sym, right: Sym, cited: set[str]) -> bool:
     for hypotheses in ([], scope.hypotheses)[: 1 + bool(scope.hypotheses)]:
         usable = [side for pair in hypotheses if not any(map(is_explicit, pair)) for side in pair]
         for first, second, *given in _unfoldings(scope, left, right, *usable):
-            has_integral = first.has(SpaceIntegral) or second.has(SpaceIntegral)
+            has_integral = sp.Tuple(first, second).has(SpaceIntegral, Expectation)
             for solve_integrals in (False, True)[: 1 + has_integral]:
                 form = NormalForm(solve_integrals, [*zip(given[::2], given[1::2], strict=True)])
                 with suppress(NotImplementedError):
@@ -70,7 +70,7 @@ def _by_sympy(scope: Scope, left: Sym, right: Sym) -> bool:
     if is_matrix(left):
         return False
     difference = scope.in_this_case(scope.unfold_all(left - right))
-    if difference.has(sp.MatrixExpr, SpaceIntegral):
+    if difference.has(sp.MatrixExpr, SpaceIntegral, Expectation):
         return False
     difference = difference.replace(Slope, lambda body, x, along: along * sp.diff(body, x))
     return bool(sp.simplify(difference.doit()) == 0)

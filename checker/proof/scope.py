@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import sympy as sp
 
-from checker.proof.notation import Slope, SpaceIntegral, Sym
+from checker.proof.notation import Expectation, Slope, SpaceIntegral, Sym
 
 
 @dataclass
@@ -57,11 +57,13 @@ class Scope:
                 raise NotImplementedError("calculus through a function that is not defined")
             return node.func(body, variable, *rest)
 
-        if not expression.has(SpaceIntegral, Slope, sp.Derivative, sp.Integral, sp.Sum):
-            return expression
-        if expression.has(sp.Derivative, sp.Integral, sp.Sum, sp.Product):
+        if expression.has(sp.Derivative, sp.Integral, sp.Sum, sp.Product, sp.Limit):
             expression = self.unfold_all(expression)
-        return expression.replace(lambda node: isinstance(node, SpaceIntegral | Slope), expose)
+        if not expression.has(SpaceIntegral, Expectation, Slope):
+            return expression
+        return expression.replace(
+            lambda n: isinstance(n, SpaceIntegral | Expectation | Slope), expose
+        )
 
     def _meaning(self, symbol: Sym) -> tuple[Sym, ...]:
         if symbol in self.definitions:

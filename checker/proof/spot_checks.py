@@ -7,7 +7,7 @@ import numpy as np
 
 from checker.proof.arithmetic import DIGITS
 from checker.proof.evaluation import Evaluator, OutOfReach
-from checker.proof.notation import SpaceIntegral, Sym
+from checker.proof.notation import Expectation, SpaceIntegral, Sym
 
 _PRECISE_AGREEMENT = 1e-30
 # Integrals are taken, and inputs meet their hypotheses, in double precision only.
@@ -29,7 +29,9 @@ def gap_between(evaluate: Evaluator, left: Sym, right: Sym) -> str | None:
         # A side that cancels to nothing gives no scale.
         scale = max(sizes) if all(sizes) else 1
         meanings = [left, right, *evaluate.scope.definitions.values()]
-        is_rough = evaluate.scope.hypotheses or any(side.has(SpaceIntegral) for side in meanings)
+        is_rough = evaluate.scope.hypotheses or any(
+            side.has(SpaceIntegral, Expectation) for side in meanings
+        )
         allowed = scale * (_ROUGH_AGREEMENT if is_rough else _PRECISE_AGREEMENT)
         for ours, theirs in zip(first, second, strict=True):
             if abs(ours - theirs) > allowed:

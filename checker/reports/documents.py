@@ -30,6 +30,7 @@ def of_findings(findings: "Findings") -> Document:
         "ok": findings.ok,
         "evidence": findings.evidence.name.lower(),
         "cited": sorted(findings.cited),
+        "mutants": findings.mutants and vars(findings.mutants),
         "cpu_seconds": round(findings.cpu_seconds, 2),
     }
 

@@ -74,4 +74,20 @@ def of_verification(everything: Sequence["Findings"], seed: int) -> str:
     summary = [f"{levels.total()} of {len(everything)} exercises hold: {counts}. Seed {seed}."]
     cited = sorted({theorem for found in everything for theorem in found.cited})
     summary += [f"Cited without proof: {'; '.join(cited)}."] * bool(cited)
-    return "\n\n".join([table(rows), *problems, "\n".join(summary)])
+    return "\n\n".join([table(rows), *problems, *_of_mutants(everything), "\n".join(summary)])
+
+
+def _of_mutants(everything: Sequence["Findings"]) -> list[str]:
+    if not (tried := {found.id: found.mutants for found in everything if found.mutants}):
+        return []
+    harmless = [f"  {name} {text}" for name, found in tried.items() for text in found.harmless]
+    missed = [f"  {name} {text}" for name, found in tried.items() for text in found.missed]
+    rejected = sum(found.rejected for found in tried.values())
+    groups = {
+        "These mutants always passed. They change nothing, or no input shows it:": harmless,
+        "These mutants are wrong, but passed. Mend the inputs:": missed,
+    }
+    wrong = rejected + len(missed)
+    count = f"{rejected} of the {wrong} mutants that change behaviour were rejected"
+    count += f" ({rejected / max(wrong, 1):.1%})."
+    return [*("\n".join([head, *lines]) for head, lines in groups.items() if lines), count]

@@ -14,6 +14,7 @@ from checker.model.course import Exercise
 from checker.model.part import Part
 from checker.proof.proof import Evidence, ProofError
 from checker.verifying.derivation import DerivedResult
+from checker.verifying.mutants import Survivors, try_mutants
 from checker.verifying.pieces import check_cases, check_slips, check_statement
 from checker.verifying.verifiers import count_verified_cases
 
@@ -30,23 +31,26 @@ class Findings:
     evidence: Evidence = Evidence.PROVED
     cited: set[str] = field(default_factory=set)
     cpu_seconds: float = 0.0
+    mutants: Survivors | None = None
 
     @property
     def ok(self) -> bool:
         return not self.problems
 
 
-def verify_all(exercises: Sequence[Exercise], seed: int, workers: int) -> Iterator[Findings]:
+def verify_all(
+    exercises: Sequence[Exercise], seed: int, workers: int, mutants: bool
+) -> Iterator[Findings]:
     if min(workers, len(exercises)) <= 1:
-        yield from (verify(exercise, seed) for exercise in exercises)
+        yield from (verify(exercise, seed, mutants) for exercise in exercises)
         return
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(min(workers, len(exercises)), context) as pool:
         # A copy leaves behind the imported module, which cannot be sent to a worker.
-        yield from pool.map(partial(verify, seed=seed), map(replace, exercises))
+        yield from pool.map(partial(verify, seed=seed, mutants=mutants), map(replace, exercises))
 
 
-def verify(exercise: Exercise, seed: int) -> Findings:
+def verify(exercise: Exercise, seed: int, mutants: bool = False) -> Findings:
     findings, started = Findings(exercise.id), time.process_time()
     with _recorded(findings, exercise, "loading"):
         for part in exercise.solved_parts():
@@ -55,6 +59,9 @@ def verify(exercise: Exercise, seed: int) -> Findings:
     findings.cpu_seconds = time.process_time() - started
     if not findings.ok:
         findings.evidence = Evidence.CHECKED
+    elif mutants:
+        with _recorded(findings, exercise, "mutants"):
+            findings.mutants = try_mutants(exercise, seed)
     return findings
 
 
