@@ -132,3 +132,13 @@ def test_mutants_reach_helpers_and_leave_them_unchanged():
     assert [function.__name__ for function in functions] == ["normaliser", "weigh", "log_isotropic"]
     assert verify(exercise, seed=0, mutants=True).mutants.rejected > 40
     assert verify(exercise, seed=0).ok
+
+
+def test_a_misprint_must_be_shown_false_by_a_verifier(tmp_path):
+    misprint = '\n@variance_from_moments.slip\ndef printed_form(m1, m2):\n    """Wrong."""\n'
+    misprint += "    return m2 - m1 * abs(m1)\n"
+    exercise = course(tmp_path, "moments.verifier", "moments.verifier(when=lambda m1: m1 > 0)")
+    exercise.reference_path.write_text(REFERENCE + misprint)
+    assert verify(exercise, seed=0).problems == [
+        "variance_from_moments, verifier: No verifier shows that printed_form is false."
+    ]

@@ -39,6 +39,11 @@ class Slip:
     def name(self) -> str:
         return self.function.__name__
 
+    @property
+    def is_misprint(self) -> bool:
+        """It is the book's own formula, which a verifier must therefore show to be false."""
+        return self.name.startswith("printed_")
+
 
 class Part:
     """Made by `@part`. Its methods attach the verifiers, derivation, solution and slips."""

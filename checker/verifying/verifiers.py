@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from checker.errors import CourseError
-from checker.judging.attempts import agrees, probe_points
+from checker.judging.attempts import agrees, probe_points, read_answer, run_here
 from checker.judging.judge import Judge
 from checker.judging.wording import shown
 from checker.model.answers import Output
@@ -19,33 +19,48 @@ def count_verified_cases(judge: Judge, seed: int) -> int:
     if not judge.part.verifiers:
         raise CourseError("There is no verifier.")
     covered: set[int] = set()
+    misprints = {slip.name: slip for slip in judge.part.slips if slip.is_misprint}
     for verifier in judge.part.verifiers:
-        numbers = set(_run(judge, verifier, seed))
-        if not numbers:
+        if verifier.tests_property:  # The judge has held the solution and the slips to it.
+            covered, misprints = set(range(len(judge.cases))), {}
+            continue
+        if not (results := dict(_results(judge, verifier, seed))):
             raise CourseError(f"The verifier {verifier.function.__name__} applies to no case.")
-        covered |= numbers
+        for number, found in results.items():
+            case, expected = judge.cases[number], judge.expected[number]
+            for output in _disagreements(judge, expected, found):
+                inputs = ", ".join(f"{k} = {v}" for k, v in judge.shown_inputs(case).items())
+                raise CourseError(
+                    f"The verifier {verifier.function.__name__} finds {shown(found[output])} for "
+                    f"{output}, and the solution {shown(expected[output])}, at {inputs}."
+                )
+            for name, slip in list(misprints.items()):
+                printed = read_answer(judge.part, run_here(slip.function, case)).values
+                if _disagreements(judge, printed, found):
+                    del misprints[name]
+        covered |= results.keys()
+    if misprints:
+        raise CourseError(f"No verifier shows that {', '.join(misprints)} is false.")
     return len(covered)
 
 
-def _run(judge: Judge, verifier: Verifier, seed: int) -> Iterator[int]:
-    name, outputs = verifier.function.__name__, judge.part.outputs
-    for number, (case, expected) in enumerate(zip(judge.cases, judge.expected, strict=True)):
-        if verifier.tests_property:
-            yield number  # The judge tested the solution with it already.
-            continue
+def _results(judge: Judge, verifier: Verifier, seed: int) -> Iterator[tuple[int, dict[str, Any]]]:
+    outputs = judge.part.outputs
+    for number, case in enumerate(judge.cases):
         if verifier.when and not call_by_name(verifier.when, case.context | case.inputs):
             continue
-        rng = np.random.default_rng(derived_seed(seed, name, number))
+        rng = np.random.default_rng(derived_seed(seed, verifier.function.__name__, number))
         answer = call_by_name(verifier.function, {"rng": rng} | case.context | case.copied_inputs())
-        for output, found in zip(outputs, answer if len(outputs) > 1 else [answer], strict=True):
-            found = _comparable(found, case, output)
-            if not agrees(expected[output.name], found, output.tolerance):
-                inputs = ", ".join(f"{k} = {v}" for k, v in judge.shown_inputs(case).items())
-                raise CourseError(
-                    f"The verifier {name} finds {shown(found)} for {output.name}, and the "
-                    f"solution {shown(expected[output.name])}, at {inputs}."
-                )
-        yield number
+        pairs = zip(outputs, answer if len(outputs) > 1 else [answer], strict=True)
+        yield number, {output.name: _comparable(found, case, output) for output, found in pairs}
+
+
+def _disagreements(judge: Judge, values: dict[str, Any], found: dict[str, Any]) -> list[str]:
+    return [
+        output.name
+        for output in judge.part.outputs
+        if not agrees(values.get(output.name), found[output.name], output.tolerance)
+    ]
 
 
 def _comparable(found: Any, case: Case, output: Output) -> Any:
