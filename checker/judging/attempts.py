@@ -13,6 +13,7 @@ from checker.model.answers import Output, Samples, is_named_tuple
 from checker.model.cases import Case
 from checker.model.part import Function, Part, call_by_name
 from checker.numeric.comparison import Estimate, Mismatch, Tolerance, is_close, same_shape
+from checker.numeric.sampling import Deviation
 from checker.runtime.calls import WHOLE_ANSWER, Raised, call, describe
 
 
@@ -23,6 +24,7 @@ class Attempt:
     values: dict[str, Any] = field(default_factory=dict)
     faults: dict[str, Mismatch] = field(default_factory=dict)
     raised: Raised | None = None
+    deviations: list[Deviation] = field(default_factory=list)
 
     @property
     def is_right(self) -> bool:
@@ -86,7 +88,8 @@ def hold_to_properties(part: Part, attempt: Attempt, case: Case, tests: list[Fun
         with np.errstate(all="ignore"):
             answer = _for_verifier(part, attempt, case)
             for test in tests:
-                call_by_name(test, case.context | case.copied_inputs() | {"answer": answer})
+                available = case.context | case.copied_inputs() | {"answer": answer}
+                attempt.deviations += call_by_name(test, available) or []
     except Mismatch as fault:
         attempt.faults[""] = fault
     except CourseError:

@@ -1,6 +1,7 @@
 """The judge of one part on one seed. It is built once and serves a whole class."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,7 @@ from checker.judging.attempts import (
     read_answer,
     run_here,
 )
+from checker.judging.pooling import likeness_of_draws, pool
 from checker.judging.slips import likeness
 from checker.judging.verdict import Difference, Status, Verdict
 from checker.judging.wording import shown
@@ -31,7 +33,8 @@ class Judge:
         self._properties = [v.function for v in part.verifiers if v.tests_property]
         try:
             self.cases = cases_for(part, seed)
-            self.expected = [self.solve(case) for case in self.cases]
+            # A property needs no expected value, and a sampler's or a training's is slow to get.
+            self.expected = [{} if self._properties else self.solve(case) for case in self.cases]
         except Exception as error:
             raise CourseError(exercise.explain(error, exercise.reference_path)) from error
 
@@ -58,11 +61,17 @@ class Judge:
         self, function: Function, is_own_file: Callable[[str], bool] = lambda _: False
     ) -> Verdict:
         """Judge a function of this process, which must therefore be trusted."""
-        return self.judge([run_here(function, case, is_own_file) for case in self.cases])
+        started = time.process_time()
+        answers = [run_here(function, case, is_own_file) for case in self.cases]
+        if self.part.seconds and time.process_time() - started > self.part.seconds:
+            return self.verdict(
+                Status.TIMEOUT, f"It used more than {self.part.seconds:g} s of CPU time."
+            )
+        return self.judge(answers)
 
     def judge(self, answers: Sequence[Any]) -> Verdict:
         """Judge one plain answer, or one `Raised`, for each case."""
-        attempts = self._attempts(answers)
+        attempts = self.attempts(answers)
         failed = [number for number, attempt in enumerate(attempts) if not attempt.is_right]
         if not failed:
             return self.verdict(Status.PASS, "")
@@ -70,7 +79,9 @@ class Judge:
             return self.verdict(Status.MISSING, "Not attempted: it raises NotImplementedError.")
         first, case = attempts[failed[0]], self.cases[failed[0]]
         summary = f"Fails on {len(failed)} of {len(attempts)} cases."
-        if case.label:
+        if first.deviations:
+            summary = f"The draws, over {len(attempts)} cases, do not follow the distribution."
+        elif case.label:
             summary += f" The smallest is {case.label}."
         verdict = self.verdict(Status.ERROR if first.raised else Status.WRONG, summary, case)
         verdict = replace(verdict, differences=self._differences(first, self.expected[failed[0]]))
@@ -87,30 +98,40 @@ class Judge:
         for output in self.part.outputs:
             if output.position in case.probes:
                 name = f"points_for_{output.name}" if len(self.part.outputs) > 1 else "points"
+                if self.part.varied is not None:
+                    name = f"each_{[*self.part.signature][self.part.varied]}"
                 inputs[name] = shown(probe_points(case, output))
         return inputs
 
-    def _attempts(self, answers: Sequence[Any]) -> list[Attempt]:
+    def attempts(self, answers: Iterable[Any]) -> list[Attempt]:
         rows = zip(answers, self.cases, self.expected, strict=True)
-        return [self.attempt(*row) for row in rows]
+        pool(attempts := [self.attempt(*row) for row in rows])
+        return attempts
 
     def _differences(self, attempt: Attempt, expected: dict[str, Any]) -> tuple[Difference, ...]:
         if attempt.raised:
-            right = tuple(expected.values()) if len(expected) > 1 else next(iter(expected.values()))
-            text = "" if self._properties else shown(right)
+            right = [*expected.values()]
+            text = shown(tuple(right) if len(right) > 1 else right[0]) if right else ""
             return (Difference(f"It raised {attempt.raised}", expected=text),)
         return tuple(map(difference_of, attempt.faults.values()))
 
     @cached_property
     def _slip_attempts(self) -> list[tuple[Slip, list[Attempt]]]:
         return [
-            (slip, self._attempts([run_here(slip.function, case) for case in self.cases]))
+            (slip, self.attempts([run_here(slip.function, case) for case in self.cases]))
             for slip in self.part.slips
         ]
 
     def _recognise(self, attempts: list[Attempt]) -> Slip | None:
         outputs = [output.name for output in self.part.outputs]
-        scored = [(likeness(attempts, its, outputs), slip) for slip, its in self._slip_attempts]
+        are_draws = any(attempt.deviations for attempt in attempts)
+        scored = [
+            (
+                likeness_of_draws(attempts, its) if are_draws else likeness(attempts, its, outputs),
+                slip,
+            )
+            for slip, its in self._slip_attempts
+        ]
         score, slip = max(scored, key=lambda pair: pair[0], default=(0.0, None))
         return slip if score else None
 

@@ -61,6 +61,8 @@ def _spelled(value: Any) -> str:
             return f"np.array({numbers})"
         case Estimate(centre, error):
             return f"{_spelled(centre)} ± {_spelled(error)}"
+        case np.random.Generator():
+            return f"np.random.default_rng({getattr(value.bit_generator.seed_seq, 'entropy', '')})"
         case Sampled(values):
             return f"a function with the values {_spelled(list(values))}"
         case list():

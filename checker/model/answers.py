@@ -29,7 +29,10 @@ class CalledAt:
 
 
 def called_at(*arguments: Inputs, times: int = 6) -> CalledAt:
-    """Marks an output as a function, to be called `times` times with such arguments."""
+    """Marks an output as a function, to be called `times` times with such arguments.
+
+    On a parameter, it has the part itself called that often, with the other inputs unchanged.
+    """
     return CalledAt(arguments, times)
 
 

@@ -12,10 +12,8 @@ import numpy as np
 from checker.errors import CourseError
 from checker.model.answers import CalledAt, note
 from checker.model.draws import Draw
-from checker.model.part import Part
-from checker.runtime.calls import Probes
-
-DRAWN_CASES = 24
+from checker.model.part import DRAWN_CASES, Part
+from checker.runtime.calls import VARIED_ARGUMENT, Probes
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,9 @@ def derived_seed(seed: int, *purpose: object) -> int:
 def cases_for(part: Part, seed: int) -> list[Case]:
     """All of a part's cases, smallest first, so that the first failure is the easiest to read."""
     cases = drawn_cases(part, seed, {})
-    for number, (label, pins) in enumerate(part.pinned_cases, start=DRAWN_CASES):
+    for number, (label, pins) in enumerate(
+        part.pinned_cases, start=max(DRAWN_CASES, part.drawn_cases)
+    ):
         cases.append(_draw(part, seed, number, pins, label))
     return sorted(cases, key=lambda case: (_size(case.inputs), sum(case.sizes.values())))
 
@@ -52,7 +52,7 @@ def cases_for(part: Part, seed: int) -> list[Case]:
 def drawn_cases(part: Part, seed: int, sizes: Mapping[str, int]) -> list[Case]:
     """The cases that are random throughout, but for the given sizes."""
     is_probed = any(note(output.annotation, CalledAt) for output in part.outputs)
-    count = DRAWN_CASES if part.parameters or is_probed else 1
+    count = part.drawn_cases if part.parameters or is_probed else 1
     return [_draw(part, seed, number, sizes) for number in range(count)]
 
 
@@ -67,6 +67,8 @@ def _draw(part: Part, seed: int, number: int, pins: Mapping[str, Any], label: st
         for output in part.outputs
         if (calls := note(output.annotation, CalledAt))
     }
+    if part.varied is not None:
+        probes[VARIED_ARGUMENT] = [(part.varied,)]
     if label and (unknown := sorted(draw.unused_pins - draw.sizes.keys())):
         raise CourseError(f"{part.name} has no input or size called {', '.join(unknown)}.")
     return Case(inputs, probes, draw.sizes, draw.context, label)

@@ -126,6 +126,13 @@ def indices(length: Size) -> Inputs:
     return Inputs(lambda draw: int(draw.rng.integers(draw(length))), description, (), "integer")
 
 
+def generators() -> Inputs:
+    """A source of randomness, for a sampler."""
+    return Inputs(
+        lambda draw: np.random.default_rng(int(draw.rng.integers(2**62))), "numpy Generator"
+    )
+
+
 def data(description: str, sample: Callable[[Draw], Any] | None = None) -> Inputs:
     """Anything made of numbers, text, arrays and built-in containers, such as a graph."""
 

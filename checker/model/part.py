@@ -3,11 +3,13 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_type_hints, overload
+from typing import Annotated, Any, TypeVar, get_type_hints, overload
 
 from checker.errors import CourseError
-from checker.model.answers import note, outputs_of
+from checker.model.answers import CalledAt, note, outputs_of
 from checker.model.draws import Inputs
+
+DRAWN_CASES = 24
 
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
@@ -48,15 +50,24 @@ class Slip:
 class Part:
     """Made by `@part`. Its methods attach the verifiers, derivation, solution and slips."""
 
-    def __init__(self, stub: Function, seconds: float | None) -> None:
+    def __init__(self, stub: Function, seconds: float | None, cases: int) -> None:
         self.name = stub.__name__
         self.statement = inspect.getdoc(stub) or ""
         self.seconds = seconds
+        self.drawn_cases = cases
         self.annotations = get_type_hints(stub, include_extras=True)
-        self.parameters = {name: self._inputs(name) for name in inspect.signature(stub).parameters}
+        self.signature = {name: self._inputs(name) for name in inspect.signature(stub).parameters}
+        self.parameters = dict(self.signature)
         if "return" not in self.annotations:
             raise CourseError(f"{self.name} needs a return annotation.")
-        self.outputs = outputs_of(self.annotations["return"])
+        returns = self.annotations["return"]
+        # A part that is called at several values of one parameter is a function of that one.
+        self.varied: int | None = None
+        for position, name in enumerate(self.signature):
+            if calls := note(self.annotations[name], CalledAt):
+                self.varied, returns = position, Annotated[Callable[..., returns], calls]
+                del self.parameters[name]
+        self.outputs = outputs_of(returns)
         self.pinned_cases: list[tuple[str, dict[str, Any]]] = []
         self.verifiers: list[Verifier] = []
         self.derive: Derivation | None = None
@@ -113,6 +124,8 @@ class Part:
         return function
 
     def _inputs(self, parameter: str) -> Inputs:
+        if calls := note(self.annotations.get(parameter), CalledAt):
+            return calls.arguments[0]
         if inputs := note(self.annotations.get(parameter), Inputs):
             return inputs
         raise CourseError(
@@ -124,10 +137,15 @@ class Part:
 @overload
 def part(stub: Function, /) -> Part: ...
 @overload
-def part(*, seconds: float) -> Callable[[Function], Part]: ...
-def part(stub: Function | None = None, /, *, seconds: float | None = None) -> Any:
-    """Declare a function for the student to write. `seconds` raises its limit on CPU time."""
-    return Part(stub, seconds) if stub else lambda stub: Part(stub, seconds)
+def part(*, seconds: float, cases: int = ...) -> Callable[[Function], Part]: ...
+def part(
+    stub: Function | None = None, /, *, seconds: float | None = None, cases: int = DRAWN_CASES
+) -> Any:
+    """Declare a function for the student to write.
+
+    `seconds` is a budget of CPU time of its own. Only training should ask for fewer `cases`.
+    """
+    return Part(stub, seconds, cases) if stub else lambda stub: Part(stub, seconds, cases)
 
 
 def call_by_name(function: Function, available: Mapping[str, Any]) -> Any:

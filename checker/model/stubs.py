@@ -15,13 +15,13 @@ _LINE_LENGTH = 88
 
 def stub_source(part: Part) -> str:
     """Source code with the part's signature and statement, and no answer."""
-    parameters = [f"{name}: {_spelled(part.annotations[name])}" for name in part.parameters]
+    parameters = [f"{name}: {_spelled(part.annotations[name])}" for name in part.signature]
     returns = _spelled(part.annotations["return"])
     header = f"def {part.name}({', '.join(parameters)}) -> {returns}:"
     if len(header) > _LINE_LENGTH:
         header = f"def {part.name}(\n    {', '.join(parameters)}\n) -> {returns}:"
     lines = [*part.statement.replace("\\", "\\\\").replace('"""', "'''").splitlines(), ""]
-    lines += [f"{name}: {inputs.description}" for name, inputs in part.parameters.items()]
+    lines += [f"{name}: {inputs.description}" for name, inputs in part.signature.items()]
     docstring = "\n".join(f"    {line}".rstrip() for line in lines).strip()
     return f'{header}\n    """{docstring}\n    """\n    raise NotImplementedError'
 

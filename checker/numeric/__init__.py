@@ -1,6 +1,13 @@
 """Numerical tools with which a verifier works from the definitions alone."""
 
-from checker.numeric.comparison import Estimate, Mismatch, Tolerance, expect, expect_close
+from checker.numeric.comparison import (
+    Estimate,
+    Mismatch,
+    Tolerance,
+    expect,
+    expect_at_least,
+    expect_close,
+)
 from checker.numeric.densities import log_normal
 from checker.numeric.differences import gradient, hessian
 from checker.numeric.domains import (
@@ -21,16 +28,23 @@ from checker.numeric.inference import (
 from checker.numeric.integration import integrate
 from checker.numeric.laws import under_dirichlet, under_gamma, under_gaussian, under_wishart
 from checker.numeric.matrices import expect_psd, gram
-from checker.numeric.monte_carlo import importance_sample, sample_mean
+from checker.numeric.monte_carlo import WeightedSample, importance_sample, sample_mean
 from checker.numeric.optimisation import maximise, maximiser, minimise
 from checker.numeric.quadrature import quadrature
+from checker.numeric.sampling import Deviation, Target
+from checker.numeric.weighted import WeightedPoints
 
 __all__ = [
+    "Deviation",
     "Estimate",
     "Mismatch",
+    "Target",
     "Tolerance",
+    "WeightedPoints",
+    "WeightedSample",
     "anywhere",
     "expect",
+    "expect_at_least",
     "expect_close",
     "expect_constant",
     "expect_maximiser",

@@ -100,6 +100,12 @@ def expect_close(
         raise Mismatch(f"{what} is wrong", got, expected)
 
 
+def expect_at_least(what: str, got: float, floor: float) -> None:
+    """In a verifier: reject the answer unless what it reaches, such as an accuracy, is enough."""
+    if not got >= floor:
+        raise Mismatch(f"{what} is below {floor:.6g}", float(got))
+
+
 def _noise(estimate: Estimate) -> Any:
     noise = STANDARD_ERRORS * np.asarray(estimate.standard_error)
     if not noise.max() <= MAX_ESTIMATE_WIDTH * np.abs(estimate.value).max():

@@ -10,6 +10,8 @@ from typing import Any
 from .plain import Sampled, TooLarge, plain
 
 WHOLE_ANSWER = -1
+# Under this key, probes give the position of an argument that the points are for.
+VARIED_ARGUMENT = -2
 MAX_MESSAGE = 500
 
 # For each output that is a function: its position, and the arguments to call it with.
@@ -31,6 +33,13 @@ class Raised:
 
 def call(function: Callable[..., Any], arguments: Sequence[Any], probes: Probes) -> Any:
     """The answer as plain data, with each returned function replaced by its values."""
+    if VARIED_ARGUMENT in probes:
+        ((at,),) = probes[VARIED_ARGUMENT]
+
+        def of_one(value: Any) -> Any:
+            return function(*deepcopy(arguments[:at]), value, *deepcopy(arguments[at:]))
+
+        return _sampled(of_one, probes[WHOLE_ANSWER])
     answer = function(*arguments)
     for position, points in probes.items():
         if position == WHOLE_ANSWER:

@@ -16,7 +16,9 @@ from checker.judging.judge import Judge
 from checker.model.answers import CalledAt, Output, note
 from checker.model.cases import Case, derived_seed, drawn_cases
 from checker.model.draws import Inputs
+from checker.model.helpers import with_helpers
 from checker.model.part import Function, Part, call_by_name
+from checker.numeric.comparison import is_close
 from checker.proof.arithmetic import DIGITS, PRECISE
 from checker.proof.evaluation import Evaluator, OutOfReach
 from checker.proof.notation import Sym, is_matrix, ones
@@ -25,11 +27,14 @@ from checker.proof.proof import Evidence, Proof, ProofError
 from checker.proof.spot_checks import gap_between
 from checker.verifying.symbols import symbol_for, values_by_name
 
+_MIN_POINTS = 8
+
 
 class DerivedResult:
     """A derivation that has been run, with every step checked.
 
-    It either returns its result, or takes the `solution` and proves claims about that.
+    It returns its result; or takes the `solution` and proves claims about that; or, for a sampler
+    or a training, shows with `implements` that the solution is built from what it derives.
     """
 
     def __init__(self, part: Part, seed: int, solution: Function | None = None) -> None:
@@ -39,7 +44,7 @@ class DerivedResult:
         self._fixed = part.derive.fixed_sizes
         # Many different sizes come first: those points show most.
         self._cases = sorted(drawn_cases(part, seed, self._fixed), key=_dullness)
-        self._cases *= 1 if part.parameters else 8
+        self._cases *= -(-_MIN_POINTS // len(self._cases))
         rng = np.random.default_rng(derived_seed(seed, part.name, "derivation"))
         known = (case.sizes | values_by_name(case.context | case.inputs) for case in self._cases)
         self.proof = Proof([Point(values, rng) for values in known])
@@ -47,6 +52,8 @@ class DerivedResult:
         wanted = inspect.signature(part.derive.function).parameters
         self._runs_solution = "solution" in wanted
         available = {"proof": self.proof, "given": self._given, "solution": solution or part.solve}
+        self._implemented: list[tuple[Sym, Function]] = []
+        available["implements"] = lambda name, value: self._implemented.append((name, value))
         for name, inputs in part.parameters.items():
             if name in wanted and inputs.kind != "data":
                 available[name] = symbol_for(self.proof, name, inputs, self._fixed)
@@ -61,6 +68,10 @@ class DerivedResult:
             if not any(self._refutes(slip.function) for slip in self._part.slips):
                 raise ProofError("No slip makes a claim false, so the claims say too little.")
             return
+        for name, value in self._implemented:
+            self._check_implementation(name, value)
+        if self._implemented and self._result is None:
+            return
         outputs = self._part.outputs
         results = [*zip(outputs, self._result if len(outputs) > 1 else [self._result], strict=True)]
         for output, result in results:
@@ -72,6 +83,17 @@ class DerivedResult:
             if not attempt.is_right:
                 problem = attempt.raised or next(iter(attempt.faults.values())).problem
                 raise ProofError(f"The derived result differs from the solution: {problem}.")
+
+    def _check_implementation(self, name: Sym, value: Function) -> None:
+        if not set(with_helpers(value)) & set(with_helpers(self._part.solve)):
+            raise ProofError(f"The value of {name} comes from no function that the solution uses.")
+        if name not in self.proof.scope.definitions or not self._claims_depend_on([name]):
+            raise ProofError(f"No claim depends on {name}: it is stated, not derived.")
+        for case, point in zip(self._cases, self.proof.points, strict=True):
+            with mpmath.workdps(DIGITS):
+                derived = Evaluator(self.proof.scope, point).as_floats(name)
+            if not is_close(call_by_name(value, point.known | case.copied_inputs()), derived):
+                raise ProofError(f"The derived {name} differs from the solution's.")
 
     def _given(self, name: str, inputs: Inputs, value: Function | None = None) -> Sym:
         """A symbol for a piece of the scenario, or for what `value` computes from the inputs."""
@@ -147,6 +169,8 @@ class DerivedResult:
             return function
 
         answers = [answer(*pair) for pair in results]
+        if (varied := self._part.varied) is not None:
+            return lambda *arguments: answers[0](arguments[varied])
         return lambda *_: answers if len(answers) > 1 else answers[0]
 
 

@@ -26,7 +26,7 @@ def check_statement(judge: Judge) -> None:
         raise CourseError("The file needs a docstring with a title, and the part one of its own.")
     words = set(re.findall(r"\w+", f"{exercise.statement} {part.statement}"))
     outputs = [output.name for output in part.outputs if len(part.outputs) > 1]
-    if unnamed := [name for name in (*part.parameters, *outputs) if name not in words]:
+    if unnamed := [name for name in (*part.signature, *outputs) if name not in words]:
         raise CourseError(f"The statement never mentions {', '.join(unnamed)}.")
     Calls(part.name, ((list(case.inputs.values()), case.probes) for case in judge.cases))
     namespace: dict[str, Any] = {}

@@ -21,7 +21,8 @@ def count_verified_cases(judge: Judge, seed: int) -> int:
     covered: set[int] = set()
     misprints = {slip.name: slip for slip in judge.part.slips if slip.is_misprint}
     for verifier in judge.part.verifiers:
-        if verifier.tests_property:  # The judge has held the solution and the slips to it.
+        if verifier.tests_property:  # The judge holds the slips to it too.
+            _expect_solution_to_pass(judge)
             covered, misprints = set(range(len(judge.cases))), {}
             continue
         if not (results := dict(_results(judge, verifier, seed))):
@@ -42,6 +43,13 @@ def count_verified_cases(judge: Judge, seed: int) -> int:
     if misprints:
         raise CourseError(f"No verifier shows that {', '.join(misprints)} is false.")
     return len(covered)
+
+
+def _expect_solution_to_pass(judge: Judge) -> None:
+    if judge.part.solve is None:
+        raise CourseError(f"{judge.part.name} has no solution.")
+    if not (verdict := judge.judge_function(judge.part.solve)).passed:
+        raise CourseError(f"The solution fails. {verdict.message}")
 
 
 def _results(judge: Judge, verifier: Verifier, seed: int) -> Iterator[tuple[int, dict[str, Any]]]:
