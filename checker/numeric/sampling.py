@@ -21,6 +21,7 @@ from checker.numeric.weighted import WeightedPoints
 _RATE_A_STATISTIC = FALSE_ALARM_RATE / 1_000
 _FREQUENCIES = (1, 2, 4)
 _CONSTANT = 1e-9
+_MAX_SCORE = 1e50
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ class Deviation:
 
     @property
     def score(self) -> float:
-        return float((self.got - self.expected) / self.standard_error)
+        """In standard errors, and bounded, so that wild draws overflow nothing."""
+        score = (self.got - self.expected) / float(self.standard_error)
+        return score if abs(score) < _MAX_SCORE else _MAX_SCORE
 
 
 def chance_limit(count: int) -> float:
