@@ -36,6 +36,8 @@ from checker.proof.printing import derivation_text
 from checker.proof.spot_checks import gap_between
 from checker.proof.time_limit import holds_within
 
+K = sp.Symbol("K", integer=True)
+
 
 def symbols(proof):
     N, M = proof.size("N"), proof.size("M")
@@ -125,6 +127,7 @@ TRUE = {
         expectation(dot(v.h, entrywise(sp.log, v.x)), v.x, "Dirichlet", v.counts),
         dot(v.h, entrywise(sp.digamma, v.counts)) - total(v.h) * sp.digamma(total(v.counts)),
     ),
+    "a series": lambda v: (sp.Sum(v.s**K / sp.factorial(K), (K, 0, sp.oo)), sp.exp(v.s)),
     "a limit": lambda v: (sp.Limit((v.s**v.t - 1) / v.t, v.t, 0), sp.log(v.s)),
     "diagonals commute": lambda v: (diag(v.a) * v.b, diag(v.b) * v.a),
     "sum of products": lambda v: (
@@ -274,8 +277,8 @@ def test_a_hypothesis_is_used():
 def test_a_case_picks_its_branch():
     proof = Proof()
     x = proof.scalar("x")
-    size = proof.define("size", sp.Piecewise((x, x > 0), (-x, True)))
-    with proof.case(x <= 0):
+    size = proof.define("size", sp.Piecewise((sp.oo, x**3 > x / 9), (-x, True)))
+    with proof.case(x / 9 >= x**3):
         proof.lemma("negative", size * (x + 1))
         assert proof.step("expand", -(x**2) - x) is Evidence.PROVED
 

@@ -33,13 +33,17 @@ def _compiled(*modules: str) -> Callable[[Any, int], Callable[..., Any]]:
     return compile_function
 
 
+def _precise(number: Sym) -> Any:
+    return mpmath.mpmathify(float(number) if number in (sp.oo, -sp.oo) else number.evalf(DIGITS))
+
+
 def _precise_matrix(array: Any) -> Any:
     return mpmath.matrix(array.tolist())
 
 
 # Use inside `mpmath.workdps(DIGITS)`.
 PRECISE = Arithmetic(
-    constant=lambda number: mpmath.mpmathify(number.evalf(DIGITS)),
+    constant=_precise,
     given=np.frompyfunc(mpmath.mpmathify, 1, 1),
     function=_compiled("mpmath"),
     inverse=lambda array: np.array(mpmath.inverse(_precise_matrix(array)).tolist(), dtype=object),

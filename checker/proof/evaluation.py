@@ -257,8 +257,6 @@ class Evaluator:
             raise OutOfReach(f"{type(node).__name__} cannot be evaluated here")
         if self.arithmetic is SYMBOLIC:
             return node.xreplace({symbol: self(symbol) for symbol in node.free_symbols})
-        values = {
-            symbol: int(self(symbol)) if symbol.is_integer else sp.Float(self(symbol), DIGITS)
-            for symbol in node.free_symbols
-        }
+        # With floats in it, sympy sums an infinite series wrongly.
+        values = {s: sp.Rational(sp.Float(self(s), DIGITS)) for s in node.free_symbols}
         return self.arithmetic.constant(node.subs(values).doit())

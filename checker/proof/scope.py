@@ -22,8 +22,11 @@ class Scope:
         """With the branches of each Piecewise that the condition decides."""
         if self.condition is sp.true:
             return expression
-        known = sp.And.make_args(self.condition)
-        return expression.xreplace(dict.fromkeys(known, sp.true) | {~c: sp.false for c in known})
+        truths = {}
+        for part in sp.And.make_args(self.condition):
+            for condition, truth in ((part, sp.true), (~part, sp.false)):
+                truths[condition] = truths[getattr(condition, "canonical", condition)] = truth
+        return expression.xreplace(truths)
 
     def depends_on(self, expression: Sym, variable: Sym) -> bool:
         return any(
