@@ -9,18 +9,15 @@ phi1 and phi2 may return different lengths. Your map may have any fixed length a
 it is judged by its inner products alone.
 """
 
-from collections.abc import Callable
 from typing import Annotated
 
-from checker.model import Array, Dim, Samples, Scale, Vector, called_at, feature_maps, part, vectors
-from checker.numeric import expect_close, expect_psd, gram
+from checker.model import Dim, Samples, Scale, feature_maps, part
+from checker.numeric import gram
+from exercises.prml.ch06.kernels import D, FeatureMap, Witness, expect_gram
 
-D = Dim("D", max=3)
 UNIT = Scale()
-FeatureMap = Callable[[Array], Vector]
 First = Annotated[FeatureMap, feature_maps(D, Dim("M1"), scale=UNIT)]
 Second = Annotated[FeatureMap, feature_maps(D, Dim("M2"), scale=UNIT)]
-Witness = Annotated[FeatureMap, called_at(vectors(D), times=4)]
 
 
 @part
@@ -30,7 +27,7 @@ def sum_features(phi1: First, phi2: Second) -> Witness:
 
 @sum_features.verifier
 def gram_matrices_add(answer: Samples, phi1: First, phi2: Second) -> None:
-    _expect_gram(answer, gram(phi1, answer.points) + gram(phi2, answer.points))
+    expect_gram(answer, gram(phi1, answer.points) + gram(phi2, answer.points))
 
 
 @part
@@ -40,10 +37,4 @@ def product_features(phi1: First, phi2: Second) -> Witness:
 
 @product_features.verifier
 def gram_matrices_multiply(answer: Samples, phi1: First, phi2: Second) -> None:
-    _expect_gram(answer, gram(phi1, answer.points) * gram(phi2, answer.points))
-
-
-def _expect_gram(answer: Samples, kernel_values: Array) -> None:
-    expect_psd("The kernel's Gram matrix", kernel_values)
-    inner_products = answer.values @ answer.values.T
-    expect_close("The Gram matrix of your map at these points", inner_products, kernel_values)
+    expect_gram(answer, gram(phi1, answer.points) * gram(phi2, answer.points))

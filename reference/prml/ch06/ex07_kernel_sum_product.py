@@ -1,26 +1,14 @@
 import numpy as np
 
-from checker.proof import Proof, Sym, dot, flatten, stack, trace
-from exercises.prml.ch06.ex07_kernel_sum_product import (
-    FeatureMap,
-    product_features,
-    sum_features,
-)
-
-
-def _two_points(proof: Proof) -> tuple[Sym, Sym]:
-    return proof.vector("x", proof.size("D")), proof.vector("x′", proof.size("D"))
+from checker.proof import Proof, Sym
+from exercises.prml.ch06.ex07_kernel_sum_product import product_features, sum_features
+from exercises.prml.ch06.kernels import FeatureMap
+from reference.prml.ch06.kernels import derive_product_map, derive_stacked_map
 
 
 @sum_features.derivation
 def derive_sum(proof: Proof, phi1: Sym, phi2: Sym) -> Sym:
-    x, y = _two_points(proof)
-    phi = proof.define_function("phi", lambda x: stack(phi1(x), phi2(x)))
-    kernel = dot(phi1(x), phi1(y)) + dot(phi2(x), phi2(y))
-    proof.claim("stacking the features adds the kernels", dot(phi(x), phi(y)), kernel)
-    proof.step("write out phi", dot(stack(phi1(x), phi2(x)), stack(phi1(y), phi2(y))))
-    proof.step("split the sum over the entries into its two blocks", kernel)
-    return phi
+    return derive_stacked_map(proof, phi1, phi2)
 
 
 @sum_features.solution
@@ -43,16 +31,7 @@ def map_of_the_product(phi1: FeatureMap, phi2: FeatureMap) -> FeatureMap:
 
 @product_features.derivation
 def derive_product(proof: Proof, phi1: Sym, phi2: Sym) -> Sym:
-    x, y = _two_points(proof)
-    phi = proof.define_function("phi", lambda x: flatten(phi1(x) * phi2(x).T))
-    kernel = dot(phi1(x), phi1(y)) * dot(phi2(x), phi2(y))
-    proof.claim("all products of features multiply the kernels", dot(phi(x), phi(y)), kernel)
-    proof.step("∑ᵢⱼ UᵢⱼVᵢⱼ = tr(UᵀV)", trace(phi2(x) * phi1(x).T * phi1(y) * phi2(y).T))
-    proof.step(
-        "take out the scalar in the middle", dot(phi1(x), phi1(y)) * trace(phi2(x) * phi2(y).T)
-    )
-    proof.step("the trace of an outer product is the inner product", kernel)
-    return phi
+    return derive_product_map(proof, phi1, phi2)
 
 
 @product_features.solution
