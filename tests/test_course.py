@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from checker.judging.attempts import run_here
 from checker.judging.judge import Judge
 from checker.model.cases import fresh_seed
 from checker.model.course import Library
@@ -38,3 +39,14 @@ def test_right_answers_written_independently_pass(path):
     ]
     assert verdicts
     assert [(v.part, v.message) for v in verdicts if not v.passed] == [], f"seed {seed}"
+
+
+@pytest.mark.parametrize("exercise", LIBRARY.exercises, ids=lambda exercise: exercise.id)
+def test_no_part_can_be_passed_without_reading_its_inputs(exercise):
+    for part in (part for part in exercise.solved_parts() if part.parameters):
+        judge = Judge(exercise, part, fresh_seed())
+        remembered = run_here(part.solve, judge.cases[-1])
+        guesses = [remembered, 0.0, [], {}, None, [[]] * len(part.outputs)]
+        assert not any(judge.judge([guess] * len(judge.cases)).passed for guess in guesses), (
+            part.name
+        )

@@ -8,6 +8,8 @@ from checker.proof.notation import Ones, Sym
 from checker.proof.proof import Proof
 from checker.proof.record import Definition, Enumeration, Hypothesis, Line
 
+_MAX_TABLE_WIDTH = 240
+
 
 def derivation_text(proof: Proof) -> str:
     lines = [text for line in proof.lines for text in _lines_of(line)]
@@ -100,6 +102,12 @@ class _Printer(StrPrinter):
     def _print_BlockMatrix(self, node: Sym) -> str:
         rows = (", ".join(map(self._print, row)) for row in node.blocks.tolist())
         return f"[{'; '.join(rows)}]"
+
+    def _print_MatrixBase(self, node: Sym) -> str:
+        text = f"[{'; '.join(', '.join(map(self._print, row)) for row in node.tolist())}]"
+        if len(text) <= _MAX_TABLE_WIDTH or len(node) == 1:
+            return text
+        return f"[{self._print(node[0])}, … and likewise the other {len(node) - 1} entries]"
 
     def _print_Transpose(self, node: Sym) -> str:
         return f"{self._tight(node.arg)}ᵀ"

@@ -25,7 +25,9 @@ class Scope:
         truths = {}
         for part in sp.And.make_args(self.condition):
             for condition, truth in ((part, sp.true), (~part, sp.false)):
-                truths[condition] = truths[getattr(condition, "canonical", condition)] = truth
+                # A Piecewise rewrites its conditions in a form of its own.
+                stored = sp.Piecewise((1, condition), (0, True)).args[0].cond
+                truths[condition] = truths[stored] = truth
         return expression.xreplace(truths)
 
     def depends_on(self, expression: Sym, variable: Sym) -> bool:
