@@ -19,8 +19,6 @@ def solution_text(exercise: Exercise) -> str:
         except (ProofError, CourseError) as problem:
             raise CourseError(f"{exercise.id}, {part.name}: {problem}") from None
         sections += [f"── {part.name} ──", derivation_text(proof)]
-        sources = map(inspect.getsource, reversed(with_helpers(part.solve)))
-        sections += [
-            source[source.index("def ") :].rstrip() for source in sources if "def " in source
-        ]
+        named = (f for f in reversed(with_helpers(part.solve)) if f.__name__ != "<lambda>")
+        sections += [text[text.index("def ") :].rstrip() for text in map(inspect.getsource, named)]
     return "\n\n".join(sections)
