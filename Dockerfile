@@ -2,8 +2,8 @@
 # The build context is the `checker` package, and the context `course` is the bundled course.
 FROM python:3.12-slim
 
-RUN pip install --no-cache-dir ipykernel ipython jinja2 'landlockpy<0.3' matplotlib msgspec \
-    nbclient nbformat numpy psutil pyyaml rich scipy 'seccompy<0.3' sympy typer
+RUN pip install --no-cache-dir ipykernel ipython jinja2 'landlockpy<0.3' latex2mathml \
+    matplotlib msgspec nbclient nbformat numpy psutil pyyaml rich scipy 'seccompy<0.3' sympy typer
 
 COPY . /opt/checker/checker
 COPY --from=course exercises /opt/checker/checker/bundled/exercises

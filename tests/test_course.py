@@ -1,4 +1,4 @@
-"""The bundled course: every exercise verifies, and independent right answers pass."""
+"""The bundled course: right answers pass and guesses fail. Our pytest plugin verifies it."""
 
 import runpy
 from pathlib import Path
@@ -20,13 +20,8 @@ def part_named(name):
     return next(part for part in LIBRARY.by_part[name].solved_parts() if part.name == name)
 
 
-@pytest.mark.parametrize("exercise", LIBRARY.exercises, ids=lambda exercise: exercise.id)
-def test_the_exercise_verifies_on_a_fresh_seed(exercise):
-    seed = fresh_seed()
-    findings = verify(exercise, seed)
-    assert findings.problems == [], f"checker verify {exercise.id} --seed {seed}"
-    if exercise.id == "mml-6.10":
-        assert findings.evidence is Evidence.PROVED
+def test_the_gaussian_product_is_proved_for_any_dimension():
+    assert verify(LIBRARY.exercise("mml-6.10"), fresh_seed()).evidence is Evidence.PROVED
 
 
 @pytest.mark.parametrize("path", ANSWERS, ids=lambda path: path.stem)

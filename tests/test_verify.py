@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -142,3 +144,41 @@ def test_a_misprint_must_be_shown_false_by_a_verifier(tmp_path):
     assert verify(exercise, seed=0).problems == [
         "variance_from_moments, verifier: No verifier shows that printed_form is false."
     ]
+
+
+@pytest.mark.parametrize("target", [".", "exercises/hw/variance.py"])
+def test_the_pytest_plugin_has_one_test_for_each_exercise(tmp_path, target):
+    def pytest_in(folder):
+        command = [sys.executable, "-m", "pytest", "-q", "--checker-seed=7", target]
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+    course(tmp_path / "sound")
+    course(tmp_path / "broken", *BREAKAGES["step false"][:2])
+    assert "1 passed" in pytest_in(tmp_path / "sound").stdout
+    failed = pytest_in(tmp_path / "broken")
+    assert failed.returncode == 1
+    assert "is false" in failed.stdout
+    assert "checker verify hw-variance --seed 7" in failed.stdout
+
+
+def test_the_manual_is_a_site_that_needs_no_network(tmp_path):
+    course(tmp_path, "second moment m2.", "second moment m2.\n\nErratum: <b>The</b> sign is wrong.")
+    assert run("manual", "hw-variance", "prml-10.39", cwd=tmp_path).returncode == 0
+    pages = {
+        path.stem: path.read_text(encoding="utf-8") for path in (tmp_path / "manual").iterdir()
+    }
+    assert sorted(pages) == ["errata", "hw-variance", "index", "prml-10.39"]
+    for words in ("<math", "substitute v", "proved", "24 of the 24", "Can a variance be negative?"):
+        assert words in pages["hw-variance"]
+    assert "&lt;b&gt;The&lt;/b&gt; sign is wrong." in pages["errata"]
+    assert "[10.223] as printed" in pages["errata"]
+    links = {link for page in pages.values() for link in re.findall(r'(?:href|src)="(.*?)"', page)}
+    assert links == {f"{name}.html" for name in pages}
+
+
+def test_the_manual_publishes_no_solution_that_fails(tmp_path):
+    course(tmp_path, *BREAKAGES["solution wrong"][:2])
+    assert run("manual", cwd=tmp_path).returncode == 1
+    page = (tmp_path / "manual/hw-variance.html").read_text(encoding="utf-8")
+    assert "failed" in page
+    assert "def solve" not in page

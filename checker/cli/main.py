@@ -24,6 +24,7 @@ app.command()(student.new)
 app.command()(student.check)
 app.command()(instructor.grade)
 app.command()(author.verify)
+app.command()(author.manual)
 
 
 def main() -> None:

@@ -19,6 +19,7 @@ BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.
 
 _PART = re.compile(r"^@part\b.*?^def (\w+)", re.MULTILINE | re.DOTALL)
 _TITLE = re.compile(r'^r?"""\s*(.*?)\.?(?:"""|$)', re.MULTILINE)
+_ERRATUM = "Erratum: "
 _NUMBERED = re.compile(r"(.+)/ch(\d+)/ex(\d+)(?:_\w+)?")
 
 
@@ -44,6 +45,12 @@ class Exercise:
     def statement(self) -> str:
         """What the parts have in common: the file's docstring, after the title."""
         return (inspect.getdoc(self._module) or "").partition("\n")[2].strip()
+
+    @property
+    def errata(self) -> list[str]:
+        """The statement's paragraphs that warn of an error in the exercise's source."""
+        paragraphs = (" ".join(text.split()) for text in self.statement.split("\n\n"))
+        return [text.removeprefix(_ERRATUM) for text in paragraphs if text.startswith(_ERRATUM)]
 
     @property
     def parts(self) -> list[Part]:

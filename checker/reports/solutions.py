@@ -6,6 +6,7 @@ from checker.errors import CourseError
 from checker.model.cases import fresh_seed
 from checker.model.course import Exercise
 from checker.model.helpers import with_helpers
+from checker.model.part import Part
 from checker.proof.printing import derivation_text
 from checker.proof.proof import ProofError
 from checker.verifying.derivation import DerivedResult
@@ -18,7 +19,13 @@ def solution_text(exercise: Exercise) -> str:
             proof = DerivedResult(part, fresh_seed()).proof
         except (ProofError, CourseError) as problem:
             raise CourseError(f"{exercise.id}, {part.name}: {problem}") from None
-        sections += [f"── {part.name} ──", derivation_text(proof)]
-        named = (f for f in reversed(with_helpers(part.solve)) if f.__name__ != "<lambda>")
-        sections += [text[text.index("def ") :].rstrip() for text in map(inspect.getsource, named)]
+        sections += [f"── {part.name} ──", derivation_text(proof), solution_source(part)]
     return "\n\n".join(sections)
+
+
+def solution_source(part: Part) -> str:
+    """The solution, after the course's functions that it calls."""
+    named = (f for f in reversed(with_helpers(part.solve)) if f.__name__ != "<lambda>")
+    return "\n\n".join(
+        text[text.index("def ") :].rstrip() for text in map(inspect.getsource, named)
+    )

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from checker.judging.verdict import Verdict
     from checker.verifying.verify import Findings
 
-_EVIDENCE = {"PROVED": "proved", "PROVED_FIXED": "proved at fixed sizes", "CHECKED": "checked"}
+EVIDENCE = {"PROVED": "proved", "PROVED_FIXED": "proved at fixed sizes", "CHECKED": "checked"}
 _MAX_COLUMN = 40
 
 
@@ -62,7 +62,7 @@ def of_class(results: "ClassResults") -> str:
 def of_verification(everything: Sequence["Findings"], seed: int) -> str:
     rows = [["Exercise", "Result", "Evidence", "Cases verified", "Slips", "CPU"]]
     for found in everything:
-        evidence = _EVIDENCE[found.evidence.name] if found.ok else ""
+        evidence = EVIDENCE[found.evidence.name] if found.ok else ""
         covered = f"{found.verified_cases} of {found.cases}"
         result = "ok" if found.ok else "FAILED"
         rows.append(
@@ -70,7 +70,7 @@ def of_verification(everything: Sequence["Findings"], seed: int) -> str:
         )
     problems = [f"{found.id}, {problem}" for found in everything for problem in found.problems]
     levels = Counter(found.evidence.name for found in everything if found.ok)
-    counts = ", ".join(f"{levels[name]} {words}" for name, words in _EVIDENCE.items())
+    counts = ", ".join(f"{levels[name]} {words}" for name, words in EVIDENCE.items())
     summary = [f"{levels.total()} of {len(everything)} exercises hold: {counts}. Seed {seed}."]
     cited = sorted({theorem for found in everything for theorem in found.cited})
     summary += [f"Cited without proof: {'; '.join(cited)}."] * bool(cited)

@@ -2,11 +2,12 @@
 
 import multiprocessing
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TypeVar
 
 from checker.errors import CourseError
 from checker.judging.judge import Judge
@@ -17,6 +18,8 @@ from checker.verifying.derivation import DerivedResult
 from checker.verifying.mutants import Survivors, try_mutants
 from checker.verifying.pieces import check_cases, check_slips, check_statement
 from checker.verifying.verifiers import count_verified_cases
+
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -38,24 +41,38 @@ class Findings:
         return not self.problems
 
 
-def verify_all(
-    exercises: Sequence[Exercise], seed: int, workers: int, mutants: bool
-) -> Iterator[Findings]:
+@dataclass(frozen=True)
+class VerifiedPart:
+    part: Part
+    cases: int
+    verified_cases: int
+    derived: DerivedResult
+
+
+def for_each(
+    work: Callable[[Exercise], Result], exercises: Sequence[Exercise], workers: int
+) -> Iterator[Result]:
+    """In order, on several processes."""
     if min(workers, len(exercises)) <= 1:
-        yield from (verify(exercise, seed, mutants) for exercise in exercises)
+        yield from map(work, exercises)
         return
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(min(workers, len(exercises)), context) as pool:
         # A copy leaves behind the imported module, which cannot be sent to a worker.
-        yield from pool.map(partial(verify, seed=seed, mutants=mutants), map(replace, exercises))
+        yield from pool.map(work, map(replace, exercises))
 
 
-def verify(exercise: Exercise, seed: int, mutants: bool = False) -> Findings:
+def verify(
+    exercise: Exercise,
+    seed: int,
+    mutants: bool = False,
+    on_part: Callable[[VerifiedPart], None] = lambda part: None,
+) -> Findings:
     findings, started = Findings(exercise.id), time.process_time()
     with _recorded(findings, exercise, "loading"):
         for part in exercise.solved_parts():
             with _recorded(findings, exercise, f"{part.name}, solution"):
-                _verify_part(findings, Judge(exercise, part, seed), part, seed)
+                _verify_part(findings, Judge(exercise, part, seed), seed, on_part)
     findings.cpu_seconds = time.process_time() - started
     if not findings.ok:
         findings.evidence = Evidence.CHECKED
@@ -65,7 +82,10 @@ def verify(exercise: Exercise, seed: int, mutants: bool = False) -> Findings:
     return findings
 
 
-def _verify_part(findings: Findings, judge: Judge, part: Part, seed: int) -> None:
+def _verify_part(
+    findings: Findings, judge: Judge, seed: int, on_part: Callable[[VerifiedPart], None]
+) -> None:
+    part, verified = judge.part, 0
     findings.slips += len(part.slips)
     findings.cases += len(judge.cases)
     piece = partial(_recorded, findings, judge.exercise)
@@ -74,12 +94,13 @@ def _verify_part(findings: Findings, judge: Judge, part: Part, seed: int) -> Non
     with piece(f"{part.name}, cases"):
         check_cases(judge)
     with piece(f"{part.name}, verifier"):
-        findings.verified_cases += count_verified_cases(judge, seed)
+        findings.verified_cases += (verified := count_verified_cases(judge, seed))
     with piece(f"{part.name}, derivation"):
         derived = DerivedResult(part, seed)
         derived.check_against(judge)
         findings.evidence = min(findings.evidence, derived.evidence)
         findings.cited |= derived.proof.cited
+        on_part(VerifiedPart(part, len(judge.cases), verified, derived))
     with piece(f"{part.name}, slips"):
         check_slips(judge)
 
