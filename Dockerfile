@@ -3,7 +3,8 @@
 FROM python:3.12-slim
 
 RUN pip install --no-cache-dir ipykernel ipython jinja2 'landlockpy<0.3' latex2mathml \
-    matplotlib msgspec nbclient nbformat numpy psutil pyyaml rich scipy 'seccompy<0.3' sympy typer
+    markdown-it-py matplotlib mdit-py-plugins msgspec nbclient nbformat numpy psutil \
+    'pylatexenc<3' pyyaml rich scipy 'seccompy<0.3' sympy typer
 
 COPY . /opt/checker/checker
 COPY --from=course exercises /opt/checker/checker/bundled/exercises

@@ -28,6 +28,11 @@ BREAKAGES = {
         "statement: The file needs a docstring",
     ),
     "statement omits an input": ("second moment m2", "second moment", "never mentions m2"),
+    "stub misdescribes an input": (
+        "First = Annotated[float, reals()",
+        "First = Annotated[float, positives()",
+        "not what the stub says",
+    ),
     "input not drawn": ("m2: Second", "m2: float", "say how to draw m2"),
     "verifier wrong": (
         ".total_variance",

@@ -137,13 +137,14 @@ class Part:
 @overload
 def part(stub: Function, /) -> Part: ...
 @overload
-def part(*, seconds: float, cases: int = ...) -> Callable[[Function], Part]: ...
+def part(*, seconds: float = ..., cases: int = ...) -> Callable[[Function], Part]: ...
 def part(
     stub: Function | None = None, /, *, seconds: float | None = None, cases: int = DRAWN_CASES
 ) -> Any:
     """Declare a function for the student to write.
 
-    `seconds` is a budget of CPU time of its own. Only training should ask for fewer `cases`.
+    `seconds` is a budget of CPU time of its own. Only training should ask for fewer `cases`;
+    a part on graphs needs more, since a wrong rule is right on most small graphs.
     """
     return Part(stub, seconds, cases) if stub else lambda stub: Part(stub, seconds, cases)
 

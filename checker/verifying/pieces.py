@@ -10,7 +10,7 @@ from checker.errors import CourseError
 from checker.judging.attempts import agrees, read_answer, run_here
 from checker.judging.judge import Judge
 from checker.judging.verdict import Status
-from checker.model.draws import CONTINUOUS
+from checker.model.draws import CONTINUOUS, Inputs
 from checker.model.stubs import STUB_IMPORTS, stub_source
 from checker.running.requests import Calls
 
@@ -28,11 +28,24 @@ def check_statement(judge: Judge) -> None:
     outputs = [output.name for output in part.outputs if len(part.outputs) > 1]
     if unnamed := [name for name in (*part.signature, *outputs) if name not in words]:
         raise CourseError(f"The statement never mentions {', '.join(unnamed)}.")
+    for name, inputs in part.parameters.items():
+        if not all(_is_as_described(case.inputs[name], inputs) for case in judge.cases):
+            raise CourseError(
+                f"In some case, {name} is not what the stub says: {inputs.description}."
+            )
     Calls(part.name, ((list(case.inputs.values()), case.probes) for case in judge.cases))
     namespace: dict[str, Any] = {}
     exec(f"{STUB_IMPORTS}\n{stub_source(part)}", namespace)
     if judge.judge_function(namespace[part.name]).status is not Status.MISSING:
         raise CourseError("The stub does not count as missing.")
+
+
+def _is_as_described(value: Any, inputs: Inputs) -> bool:
+    if inputs.kind == "covariance" and "positive definite" in inputs.description:
+        eigenvalues = np.linalg.eigvalsh(value)
+        return bool(np.all(eigenvalues[..., 0] > _ROUNDING * eigenvalues[..., -1]))
+    says_positive = inputs.kind == "positive" and inputs.description.startswith("positive")
+    return not says_positive or bool(np.all(np.greater(value, 0)))
 
 
 def check_cases(judge: Judge) -> None:

@@ -4,7 +4,8 @@ A kernel k is valid if k(x, x′) = χ(x)ᵀχ(x′) for some feature map χ. Sh
 constructions [6.19, 6.20] give valid kernels, by building a feature map for each.
 
 Your map takes one point, an array of shape (D,), and returns a real array of one axis. It may
-have any fixed length and any order: it is judged by its inner products alone.
+have any fixed length and any order: it is judged by its inner products alone. The inputs may
+be in any units, from very small to very large.
 """
 
 from typing import Annotated, Any

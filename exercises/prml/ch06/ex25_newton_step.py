@@ -13,17 +13,19 @@ from typing import Annotated
 
 import numpy as np
 
-from checker.model import Array, part, vectors
+from checker.model import Array, covariances, part, vectors
 from exercises.prml.ch06.gp_classification import (
     WORKED_LABELS,
     WORKED_PRIOR,
     Labels,
     N,
-    Prior,
+    latent_covariance,
     likelihood_derivatives,
 )
 
 Latent = Annotated[Array, vectors(N, -3.0, 3.0)]
+PRIORS = covariances(N).drawn_by(lambda draw: latent_covariance(draw, draw(N)))
+Prior = Annotated[Array, PRIORS.described("symmetric positive semidefinite array of shape (N, N)")]
 
 
 @part

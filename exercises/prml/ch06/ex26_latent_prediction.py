@@ -41,7 +41,8 @@ Covariances = Annotated[Array, vectors(N).taken_from(_classifier, "k")]
 Variance = Annotated[float, positives().taken_from(_classifier, "c")]
 Prior = Annotated[Array, covariances(N).taken_from(_classifier, "C")]
 Labels = Annotated[Array, choices([0, 1], N).taken_from(_classifier, "t")]
-Fitted = Annotated[Array, vectors(N, 0.01, 0.99).taken_from(_classifier, "s")]
+PROBABILITIES = vectors(N, 0.01, 0.99).described("array of shape (N,), between 0 and 1")
+Fitted = Annotated[Array, PROBABILITIES.taken_from(_classifier, "s")]
 
 
 @part

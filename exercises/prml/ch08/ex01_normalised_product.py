@@ -15,7 +15,7 @@ from exercises.prml.ch08.dags import Dag, generic_conditionals
 from exercises.prml.ch08.tables import summed
 
 
-@part
+@part(cases=96)
 def elimination_order(parents: Dag) -> list[str]:
     """Return a list of all the nodes, in such an order. The first is summed over first.
 

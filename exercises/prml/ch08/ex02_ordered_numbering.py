@@ -52,7 +52,7 @@ def links_round(cycle: list[str] | list[int]) -> list[tuple[object, object]]:
     return list(zip(cycle, [*cycle[1:], cycle[0]], strict=True))
 
 
-@part
+@part(cases=96)
 def descending_link(cycle: Cycle, number: Numbers) -> Link:
     """Return any link (u, v) of the cycle with number[v] < number[u]."""
 
@@ -67,12 +67,13 @@ def link_descends(answer: Link, cycle: Cycle, number: Numbers) -> None:
     expect(number[answer[1]] < number[answer[0]], "the link goes to a higher number")
 
 
-@part
+@part(cases=96)
 def order_or_cycle(n: Annotated[int, sizes(NODES)], edges: Edges) -> dict[int, int] | list[int]:
     """For the graph with nodes 0, …, n − 1 and links `edges`, return one of two witnesses.
 
     Either an ordered numbering, as a dict from every node to a whole number, or a directed
-    cycle, as a list. Any valid one is right. Both (u, v) and (v, u) may be links.
+    cycle, as a list. Any valid one is right, and a cycle may name its first node again at the
+    end. Both (u, v) and (v, u) may be links.
     """
 
 

@@ -5,7 +5,8 @@ which x is independent of all the remaining ones, whatever the conditional table
 prove by d-separation that it suffices.
 
 A path is a list of distinct nodes, each linked to the next in either direction. An inner node is
-a collider if both of the path's links point at it. An observed non-collider blocks the path.
+a collider if both of the path's links point at it. An observed non-collider blocks the path, and
+so does a collider that is unobserved and has no observed descendant.
 
 Nodes are strings, and `parents` maps every node to the tuple of its parents.
 """
@@ -33,7 +34,7 @@ FAMILY: Parents = {
 Node = Annotated[str, data("a node", lambda draw: one_of(draw, list(draw["parents"])))]
 
 
-@part
+@part(cases=96)
 def markov_blanket(parents: Dag, x: Node) -> set[str]:
     """Return the set of nodes in the Markov blanket of x. It may be empty."""
 
@@ -66,7 +67,7 @@ def escape(draw: Draw) -> dict[str, Any]:
                 return {"dag": parents, "route": list(one_of(draw, leaving)), "blanket": blanket}
 
 
-@part
+@part(cases=96)
 def blanket_blocker(
     parents: Annotated[Parents, DAGS.taken_from(escape, "dag")],
     path: Annotated[list[str], data("list of nodes").taken_from(escape, "route")],
@@ -84,6 +85,14 @@ blanket_blocker.case(
 blanket_blocker.case(
     "a path to a grandchild",
     escape={"dag": FAMILY, "route": ["k", "c", "d"], "blanket": {"p", "c", "q"}},
+)
+blanket_blocker.case(
+    "a path whose third node is a collider in the blanket",
+    escape={
+        "dag": {"x": (), "e": (), "u": ("x",), "z": ("e",), "c": ("x", "u", "z")},
+        "route": ["x", "u", "c", "z", "e"],
+        "blanket": {"u", "c", "z"},
+    },
 )
 
 

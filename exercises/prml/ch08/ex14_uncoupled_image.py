@@ -62,6 +62,7 @@ def map_probability(D: Annotated[int, sizes(PIXELS)], eta: Eta) -> float:
 
 
 map_probability.case("a large image", D=100, eta=2.1)
+map_probability.case("a large and noisy image", D=100, eta=0.2)
 
 
 @map_probability.verifier(when=lambda D: PIXELS.max >= D)

@@ -49,7 +49,7 @@ def _root(draw: Draw) -> str:
     return one_of(draw, list(neighbours_in(draw["graph"])))
 
 
-@part
+@part(cases=96)
 def two_pass_schedule(graph: FactorTree, root: Annotated[str, data("a node", _root)]) -> Schedule:
     """Return any valid schedule in which all messages towards `root` precede all those away.
 
@@ -79,7 +79,7 @@ def growth(draw: Draw) -> dict[str, Any]:
     return {"old": old, "leaf": "x9" if host[0] == "f" else "f9", "attached_to": host}
 
 
-@part
+@part(cases=96)
 def extend_schedule(
     old: Annotated[Schedule, data("list of messages").taken_from(growth, "old")],
     leaf: Annotated[str, data("the new node").taken_from(growth, "leaf")],

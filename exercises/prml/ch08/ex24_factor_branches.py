@@ -27,7 +27,7 @@ from exercises.prml.ch08.tables import marginal
 Factor = Annotated[str, data("a factor's name", lambda draw: one_of(draw, list(draw["graph"])))]
 
 
-@part
+@part(cases=96)
 def factor_branches(graph: FactorTree, s: Factor) -> dict[str, set[str]]:
     """Return a dict from each variable of the factor s to the set of factors in its branch.
 

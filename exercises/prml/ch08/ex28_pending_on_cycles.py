@@ -8,7 +8,7 @@ At the start every directed link is pending. Messages are sent one at a time, al
 only. Once a has sent to b, the link (a, b) is pending if and only if a has received a message
 from a neighbour other than b since it last sent to b.
 
-Show that if the graph has a cycle, some link is always pending.
+Show that if the graph has a cycle, then at every moment at least one link is pending.
 """
 
 from typing import Annotated, Any
@@ -58,7 +58,7 @@ def moment(draw: Draw) -> dict[str, Any]:
     return {"scopes": graph, "pending": before, "link": history[-1], "history": history}
 
 
-@part
+@part(cases=96)
 def send_pending(
     graph: Annotated[Scopes, SCOPES.taken_from(moment, "scopes")],
     pending: Annotated[set[Link], data("set of directed links").taken_from(moment, "pending")],
@@ -75,7 +75,7 @@ def from_the_whole_history(graph: Scopes, history: list[Link]) -> set[Link]:
     return pending_after(graph, history)
 
 
-@part
+@part(cases=96)
 def never_empty_set(graph: Annotated[Scopes, SCOPES.drawn_by(_graph)]) -> set[Link] | None:
     """Return a set of directed links of which one is always pending, or None for a tree.
 

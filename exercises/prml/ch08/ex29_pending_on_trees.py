@@ -19,7 +19,7 @@ from exercises.prml.ch08.factor_graphs import BRANCHING, FactorTree, directed_li
 from exercises.prml.ch08.graphs import Link
 
 
-@part
+@part(cases=96)
 def link_weights(graph: FactorTree) -> dict[Link, int]:
     """Return a dict that gives every directed link a positive whole number, as its weight.
 
