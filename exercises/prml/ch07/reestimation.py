@@ -1,13 +1,17 @@
-"""One step of re-estimation [7.87, 7.88, 7.116], found by an optimiser for the verifiers."""
+"""One step of re-estimation [7.87, 7.88, 7.116], found numerically for the verifiers."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 
 from checker.model import Array
-from checker.numeric import gradient, maximise
+from checker.numeric import gradient
 from exercises.prml.ch07.rvm import log_joint, log_marginal, weight_posterior
+
+# In the logarithm of a precision: far further than any step goes.
+_REACH = 20.0
 
 
 class Precisions(NamedTuple):
@@ -27,10 +31,15 @@ def reestimated(
     def volume(shift: Array) -> Any:
         return objective(precisions * np.exp(shift)) - at_mode(precisions * np.exp(shift))
 
-    origin = np.zeros_like(precisions)
-    slopes = gradient(volume, origin)
-    best = maximise(lambda shift: at_mode(precisions * np.exp(shift)) + slopes @ shift, origin)
-    return np.asarray(precisions * np.exp(best))
+    def best_shift(axis: Array, volume_slope: float) -> float:
+        def slope(shift: float) -> Any:
+            return gradient(lambda x: at_mode(precisions * np.exp(x * axis)), shift) + volume_slope
+
+        return float(scipy.optimize.brentq(slope, -_REACH, _REACH, xtol=1e-10))
+
+    # The objective is a sum of one concave term for each precision, so each has its own root.
+    slopes = gradient(volume, np.zeros_like(precisions))
+    return np.asarray(precisions * np.exp([*map(best_shift, np.eye(len(slopes)), slopes)]))
 
 
 def reestimated_regression(
