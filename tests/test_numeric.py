@@ -40,6 +40,12 @@ def test_quadrature_handles_a_density_that_is_not_gaussian():
     assert log_gamma.mean == pytest.approx(special.digamma(2.5), rel=1e-9)
 
 
+def test_quadrature_settles_when_a_node_lies_on_its_threshold():
+    assert quadrature(lambda z: log_normal(z, 0.202, 3.17), 0.202, 3.17**0.5).mass == pytest.approx(
+        1
+    )
+
+
 def test_quadrature_refuses_what_it_cannot_do():
     with pytest.raises(ValueError, match="no region"):
         quadrature(lambda x: 0 * x[:, 0], near=0, within=1)

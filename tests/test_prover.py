@@ -8,6 +8,7 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import checker
 from checker.proof import (
     Evidence,
     MultiPolygamma,
@@ -32,7 +33,6 @@ from checker.proof import (
 )
 from checker.proof.evaluation import Evaluator, OutOfReach
 from checker.proof.normal_form import NormalForm
-from checker.proof.printing import derivation_text
 from checker.proof.spot_checks import gap_between
 from checker.proof.time_limit import holds_within
 
@@ -173,7 +173,7 @@ def test_true_identities_are_proved_at_any_size(name):
     left, right = TRUE[name](symbols(proof))
     proof.claim(name, left, right)
     assert proof.step(name, right) is Evidence.PROVED
-    assert name in derivation_text(proof)
+    assert name in str(proof)
 
 
 @pytest.mark.parametrize("name", FALSE)
@@ -297,3 +297,15 @@ def test_a_call_that_never_ends_is_cut_off():
                 continue
 
     assert holds_within(0.1, stubborn) is False
+
+
+def test_a_student_may_use_plain_sympy():
+    n, x = sp.symbols("n x")
+    A, B = sp.MatrixSymbol("A", n, n), sp.MatrixSymbol("B", n, n)
+    proof = checker.Proof()
+    proof.start(n * (A.I + B.I).I)
+    assert proof.step("factor", n * B * (A + B).I * A) is Evidence.PROVED
+    with pytest.raises(ProofError, match="'commute' of 'working' is false"):
+        proof.step("commute", n * B * A * (A + B).I)
+    proof.start(sp.Derivative(x * sp.sin(x), x))
+    assert proof.step("product rule", sp.sin(x) + x * sp.cos(x)) is Evidence.PROVED

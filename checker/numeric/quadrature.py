@@ -44,6 +44,7 @@ def _grid(low: Array, high: Array, nodes: int) -> Array:
 
 def _support(log_density: LogDensity, low: Array, high: Array) -> tuple[Array, Array]:
     """Grow the box where the mass touches its edge, and shrink it where there is none."""
+    is_enclosed = False
     for _ in range(60):
         points = _grid(low, high, _SEARCH_NODES)
         heights = log_density(points)
@@ -51,7 +52,9 @@ def _support(log_density: LogDensity, low: Array, high: Array) -> tuple[Array, A
         if not len(held):
             break
         first, last, width = held.min(axis=0), held.max(axis=0), high - low
-        if (first <= low).any() or (last >= high).any():
+        # Once it is enclosed, a node on the threshold must not start the growth again.
+        is_enclosed = is_enclosed or bool((first > low).all() and (last < high).all())
+        if not is_enclosed:
             low, high = low - width / 2 * (first <= low), high + width / 2 * (last >= high)
             continue
         step = width / (_SEARCH_NODES - 1)

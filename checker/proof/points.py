@@ -23,7 +23,13 @@ class Point:
 
     def size(self, length: Sym) -> int:
         length = sp.sympify(length)
+        for symbol in sorted(length.free_symbols, key=str):
+            if symbol.name not in self.known:
+                self.known[symbol.name] = self._invent_size()
         return int(length.xreplace({symbol: self[symbol] for symbol in length.free_symbols}))
+
+    def _invent_size(self) -> Any:
+        return int(self._rng.integers(2, 5))
 
     def _invent(self, symbol: Sym) -> Any:
         if isinstance(symbol, sp.MatrixSymbol):
@@ -33,7 +39,7 @@ class Point:
                 return (matrix + matrix.T) / 2
             return matrix
         if symbol.is_integer:
-            return int(self._rng.integers(2, 5))
+            return self._invent_size()
         value = self._rng.uniform(0.2, 3.0)
         is_negative = symbol.is_nonpositive or (
             not symbol.is_nonnegative and self._rng.random() < 0.5
@@ -58,9 +64,6 @@ class SymbolicPoint(Point):
             entries[i, j] = entries[j, i] if mirrored else sp.Dummy(real=True)
         return entries
 
-    def size(self, length: Sym) -> int:
-        for symbol in sorted(sp.sympify(length).free_symbols, key=str):
-            if symbol.name not in self.known:
-                self.known[symbol.name] = sp.Integer(2 + self._sizes % 2)
-                self._sizes += 1
-        return super().size(length)
+    def _invent_size(self) -> Any:
+        self._sizes += 1
+        return sp.Integer(3 - self._sizes % 2)

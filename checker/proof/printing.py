@@ -1,19 +1,19 @@
 """A derivation as text that reads like a solution manual."""
 
+from collections.abc import Iterable
+
 import sympy as sp
-from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
-from checker.proof.notation import Ones, Sym
-from checker.proof.proof import Proof
+from checker.proof.notation import Dot, Ones, Sym
 from checker.proof.record import Definition, Enumeration, Hypothesis, Line
 
 _MAX_TABLE_WIDTH = 240
 
 
-def derivation_text(proof: Proof) -> str:
-    lines = [text for line in proof.lines for text in _lines_of(line)]
-    lines += [f"Cited without proof: {theorem}." for theorem in sorted(proof.cited)]
+def derivation_text(record: Iterable[Line], cited: Iterable[str]) -> str:
+    lines = [text for line in record for text in _lines_of(line)]
+    lines += [f"Cited without proof: {theorem}." for theorem in sorted(cited)]
     return "\n".join(lines).replace("\n\n\n", "\n\n").strip()
 
 
@@ -37,6 +37,12 @@ def formula(expression: Sym) -> str:
     return str(_Printer().doprint(expression)).replace("**", "^").replace("*", "·")
 
 
+def needs_brackets(vector: Sym) -> bool:
+    """After uᵀ, a product reads well only if it holds matrices alone."""
+    is_scaled = isinstance(vector, sp.MatMul) and vector.as_coeff_matrices()[0] != 1
+    return is_scaled or isinstance(vector, sp.Add)
+
+
 class _Printer(StrPrinter):
     def _tight(self, node: Sym) -> str:
         is_loose = isinstance(node, sp.Add | sp.Mul)
@@ -55,7 +61,12 @@ class _Printer(StrPrinter):
             return f"∑{self._tight(v)}"
         if u == v:
             return f"‖{self._print(u)}‖²"
-        return f"{self._tight(u)}ᵀ{self.parenthesize(v, PRECEDENCE['Add'])}"
+        return f"{self._tight(u)}ᵀ{f'({self._print(v)})' if needs_brackets(v) else self._print(v)}"
+
+    def _print_Pow(self, node: Sym, rational: bool = False) -> str:
+        if isinstance(node.base, Dot) and node.exp.is_Integer and node.exp > 0:
+            return f"({self._print(node.base)})^{node.exp}"
+        return str(super()._print_Pow(node, rational))
 
     def _print_Normal(self, node: Sym) -> str:
         return "N({} | {}, {})".format(*map(self._print, node.args))

@@ -10,6 +10,7 @@ import sympy as sp
 from checker.proof.evaluation import Evaluator, OutOfReach
 from checker.proof.notation import Covariance, Sym, is_matrix
 from checker.proof.points import Point
+from checker.proof.printing import derivation_text
 from checker.proof.prover import SECONDS_A_METHOD, Evidence, prove
 from checker.proof.record import SIGNS, Chain, Definition, Enumeration, Hypothesis, Line, Step
 from checker.proof.scope import Scope
@@ -39,6 +40,9 @@ class Proof:
         self._strongest = Evidence.PROVED
         self._symbols: dict[str, Sym] = {}
         self._evaluators = [Evaluator(self.scope, point) for point in self.points]
+
+    def __repr__(self) -> str:
+        return derivation_text(self.lines, self.cited)
 
     def size(self, name: str) -> Sym:
         self.scope.sizes.add(size := self.integer(name, positive=True))
@@ -125,6 +129,10 @@ class Proof:
         """Begin a chain of steps on the side."""
         self.lines.append(Chain(title, _exact(start), None, "", self.scope.condition))
 
+    def start(self, expression: Sym) -> None:
+        """Begin a chain that needs no title."""
+        self.lemma("working", expression)
+
     def exhaust(self, title: str, instances: Iterable[Any], holds: Callable[[Any], Any]) -> None:
         """Prove a claim about every instance of a finite kind, by trying each."""
         count = 0
@@ -139,7 +147,7 @@ class Proof:
     def step(self, reason: str, result: Sym) -> Evidence:
         """Assert that the chain's last expression equals `result`."""
         if not self.chains:
-            raise ProofError("Begin with `claim` or `lemma`.")
+            raise ProofError("Begin with `start`, `claim` or `lemma`.")
         chain = self.chains[-1]
         left, right = chain.end, _exact(result)
         where = f"The step '{reason}' of '{chain.title}'"
@@ -147,6 +155,7 @@ class Proof:
             raise ProofError(f"{where} has the same expression on both sides.")
         if getattr(left, "shape", None) != getattr(right, "shape", None):
             raise ProofError(f"{where} changes the shape.")
+        self._note_sizes(left, right)
         self._try_at_points(where, left, right, _CROSS_CHECKS)
         evidence = prove(self.scope, left, right, self.cited)
         if evidence is Evidence.CHECKED:
@@ -170,6 +179,14 @@ class Proof:
                 raise ProofError(f"'{chain.title}' only restates a definition.")
         steps = (step.evidence for chain in self.chains for step in chain.steps)
         return min([self._strongest, *steps])
+
+    def _note_sizes(self, *sides: Sym) -> None:
+        """A matrix that was made with sympy itself may have a plain symbol for its size."""
+        for matrix in sp.Tuple(*sides).atoms(sp.MatrixSymbol):
+            for length in matrix.shape:
+                self.scope.sizes |= length.free_symbols
+                for point in self.points:
+                    point.size(length)
 
     def _declare(self, symbol: Sym) -> Sym:
         if self._symbols.setdefault(symbol.name, symbol) != symbol:

@@ -6,6 +6,7 @@ import sympy as sp
 from sympy.printing.latex import LatexPrinter, greek_letters_set
 
 from checker.proof.notation import Ones, Sym
+from checker.proof.printing import needs_brackets
 
 _MAX_TABLE_CHARACTERS = 900
 _NAME = re.compile(r"([^\W\d_]+)(′*)_?(\w*)((?:\[\d+\])*)")
@@ -66,7 +67,7 @@ class _Printer(LatexPrinter):
 
     def _print_Dot(self, node: Sym) -> str:
         u, v = node.args
-        right = self._bracketed(v) if isinstance(v, sp.Add) else self._print(v)
+        right = self._bracketed(v) if needs_brackets(v) else self._print(v)
         if isinstance(u, Ones):
             return rf"\sum {self._tight(v)}"
         return (

@@ -7,7 +7,6 @@ from checker.model.cases import fresh_seed
 from checker.model.course import Exercise
 from checker.model.helpers import with_helpers
 from checker.model.part import Part
-from checker.proof.printing import derivation_text
 from checker.proof.proof import ProofError
 from checker.verifying.derivation import DerivedResult
 
@@ -19,7 +18,7 @@ def solution_text(exercise: Exercise) -> str:
             proof = DerivedResult(part, fresh_seed()).proof
         except (ProofError, CourseError) as problem:
             raise CourseError(f"{exercise.id}, {part.name}: {problem}") from None
-        sections += [f"── {part.name} ──", derivation_text(proof), solution_source(part)]
+        sections += [f"── {part.name} ──", str(proof), solution_source(part)]
     return "\n\n".join(sections)
 
 
