@@ -1,0 +1,296 @@
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import sympy as sp
+
+from checker.model import Array, covariances, matrices, positives, stacked
+from checker.proof import Proof, Sym, det, dot, flatten, identity, inv, stack, trace
+from exercises.prml.ch10.ex28_exponential_family_form import (
+    K,
+    Posterior,
+    chi_prior,
+    mixture_eta,
+    mixture_u,
+    post_from_chi,
+)
+from exercises.prml.ch10.variational_mixture import D, PriorTuple
+from reference.prml.ch10.variational_mixture_symbols import (
+    LOG_2PI,
+    Law,
+    Statistics,
+    prior_law,
+)
+
+# Three scalars, a vector and a symmetric matrix.
+Block = tuple[Sym, Sym, Sym, Sym, Sym]
+# A component's ln π_k, and its μ_k and Λ_k.
+Component = tuple[Sym, Statistics]
+
+
+def _flat(blocks: Iterable[Block]) -> Sym:
+    pieces = ((*(c * identity(1) for c in counts), v, flatten(M)) for *counts, v, M in blocks)
+    return stack(*(piece for block in pieces for piece in block))
+
+
+def _eta(log_pi: Sym, at: Statistics) -> Block:
+    pull = at.precision * at.mu
+    return log_pi, at.log_det / 2, -dot(at.mu, pull) / 2, pull, -at.precision / 2
+
+
+def _u(x: Sym, z_k: Sym) -> Block:
+    return z_k, z_k, z_k, z_k * x, z_k * x * x.T
+
+
+def _chi(alpha: Sym, law: Law) -> Block:
+    first = law.beta * law.m
+    return alpha - 1, law.nu - law.m.rows, law.beta, first, inv(law.W) + first * law.m.T
+
+
+def _product(eta: Block, other: Block) -> Sym:
+    counts = sum(a * b for a, b in zip(eta[:3], other[:3], strict=True))
+    return counts + dot(eta[3], other[3]) + trace(eta[4] * other[4])
+
+
+def _component(pi_k: Sym, mu_k: Sym, Lam_k: Sym) -> Component:
+    return sp.log(pi_k), Statistics(mu_k, Lam_k, sp.log(det(Lam_k)))
+
+
+def _any_components(proof: Proof, count: int, size: Sym) -> list[Component]:
+    return [
+        _component(
+            proof.scalar(f"π[{k}]", positive=True),
+            proof.vector(f"μ[{k}]", size),
+            proof.covariance(f"Λ[{k}]", size),
+        )
+        for k in range(count)
+    ]
+
+
+def _derive_product(
+    proof: Proof,
+    title: str,
+    parts: Sequence[Component],
+    name: str,
+    blocks: Sequence[Block],
+    goal: Sym,
+) -> tuple[Sym, Sym]:
+    """ηᵀ times the vector of these blocks is `goal`. Returns the names of both vectors."""
+    etas = [_eta(*part) for part in parts]
+    eta, other = proof.define("η", _flat(etas)), proof.define(name, _flat(blocks))
+    proof.claim(title, dot(eta, other), goal)
+    proof.step(
+        "go block by block: flattened matrices give a trace", sum(map(_product, etas, blocks))
+    )
+    proof.step("the last three terms of a block hold a square, multiplied out", goal)
+    return eta, other
+
+
+def _derive_joint(proof: Proof, parts: Sequence[Component], x: Sym, z: Sym) -> tuple[Sym, Sym]:
+    exponent = sum(
+        z_k * (log_pi + at.log_likelihood(x) + x.rows * LOG_2PI / 2)
+        for z_k, (log_pi, at) in zip(z, parts, strict=True)
+    )
+    title = "ηᵀu is ∑_k z_k ln[π_k N(x | μ_k, Λ_k⁻¹)], without the constant"
+    return _derive_product(proof, title, parts, "u", [_u(x, z_k) for z_k in z], exponent)
+
+
+def _joined(blocks: Iterable[tuple[Array | float, ...]]) -> Array:
+    return np.concatenate([np.ravel(piece) for block in blocks for piece in block])
+
+
+def _changed(
+    flat: Array, count: int, where: int | slice, times: float = 1, plus: Array | float = 0
+) -> Array:
+    """With the same change in each of the blocks."""
+    blocks = flat.reshape(count, -1).copy()
+    blocks[:, where] = times * blocks[:, where] + plus
+    return blocks.ravel()
+
+
+@mixture_eta.derivation(K=2)
+def derive_eta(proof: Proof, pi: Sym, mu: list[Sym], Lam: list[Sym]) -> Sym:
+    x, z = proof.vector("x", mu[0].rows), [proof.scalar(f"z[{k}]") for k in range(len(mu))]
+    return _derive_joint(proof, [*map(_component, pi, mu, Lam)], x, z)[0]
+
+
+@mixture_eta.solution
+def eta(pi: Array, mu: Array, Lam: Array) -> Array:
+    return _joined(
+        (np.log(weight), np.linalg.slogdet(P)[1] / 2, -np.dot(m, P @ m) / 2, P @ m, -P / 2)
+        for weight, m, P in zip(pi, mu, Lam, strict=True)
+    )
+
+
+@mixture_eta.slip
+def factor_left_to_u(pi: Array, mu: Array, Lam: Array) -> Array:
+    """Your last D² entries lack their factor. Here u carries no signs or numbers."""
+    return _changed(eta(pi, mu, Lam), len(pi), slice(3 + mu.shape[1], None), times=-2)
+
+
+@mixture_eta.slip
+def determinant_of_a_covariance(pi: Array, mu: Array, Lam: Array) -> Array:
+    """Check the sign of entry 1. Λ_k is a precision: a larger one makes a higher peak."""
+    return _changed(eta(pi, mu, Lam), len(pi), 1, times=-1)
+
+
+@mixture_eta.slip
+def one_cross_term(pi: Array, mu: Array, Lam: Array) -> Array:
+    """Your entries for x are half as large as they should be. The square has two cross terms."""
+    return _changed(eta(pi, mu, Lam), len(pi), slice(3, 3 + mu.shape[1]), times=0.5)
+
+
+@mixture_u.derivation(K=2)
+def derive_u(proof: Proof, x: Sym, z: Sym) -> Sym:
+    return _derive_joint(proof, _any_components(proof, len(z), x.rows), x, z)[1]
+
+
+@mixture_u.solution
+def u(x: Array, z: Array) -> Array:
+    return np.kron(z, np.hstack([np.ones(3), x, np.outer(x, x).ravel()]))
+
+
+@mixture_u.slip
+def label_left_out(x: Array, z: Array) -> Array:
+    """Your u does not depend on z, so every component would explain the point at once."""
+    return u(x, np.ones_like(z))
+
+
+@mixture_u.slip
+def factor_taken_from_eta(x: Array, z: Array) -> Array:
+    """Your last D² entries carry a numerical factor. Here all of those belong to η."""
+    return _changed(u(x, z), len(z), slice(3 + len(x), None), times=-0.5)
+
+
+@mixture_u.slip
+def components_interleaved(x: Array, z: Array) -> Array:
+    """You group the entries by statistic. The layout groups them by component."""
+    return u(x, z).reshape(len(z), -1).T.ravel()
+
+
+def _log_kernels(parts: Sequence[Component], alphas: Sequence[Sym], laws: Sequence[Law]) -> Sym:
+    factors = zip(parts, alphas, laws, strict=True)
+    return sum((alpha - 1) * log_pi + at.log_kernel(law) for (log_pi, at), alpha, law in factors)
+
+
+@chi_prior.derivation(K=2)
+def derive_prior(proof: Proof, given: Sym, K: int) -> Sym:
+    alpha0, law = given("α0", positives(), lambda prior: prior[0]), prior_law(given)
+    parts = _any_components(proof, K, law.m.rows)
+    log_prior = _log_kernels(parts, [alpha0] * K, [law] * K)
+    title = "ηᵀχ0 is ln p(π, μ, Λ), without the constant"
+    return _derive_product(proof, title, parts, "χ0", [_chi(alpha0, law)] * K, log_prior)[1]
+
+
+@chi_prior.solution
+def chi0(prior: PriorTuple, K: int) -> Array:
+    alpha0, beta0, m0, W0, nu0 = prior
+    second = np.linalg.inv(W0) + beta0 * np.outer(m0, m0)
+    return _joined([(alpha0 - 1, nu0 - len(m0), beta0, beta0 * m0, second)] * K)
+
+
+@chi_prior.slip
+def wishart_power_only(prior: PriorTuple, K: int) -> Array:
+    """Entry 1 has only the Wishart's power of |Λ_k|. The Gaussian over μ_k brings one too."""
+    return _changed(chi0(prior, K), K, 1, plus=-1)
+
+
+@chi_prior.slip
+def square_of_the_mean_left_out(prior: PriorTuple, K: int) -> Array:
+    """Your last D² entries are right only for m0 = 0. Multiplied out, the Gaussian over μ_k has a
+    term that holds Λ_k but not μ_k."""
+    _, beta0, m0, _, _ = prior
+    lost = beta0 * np.outer(m0, m0).ravel()
+    return _changed(chi0(prior, K), K, slice(3 + len(m0), None), plus=-lost)
+
+
+@chi_prior.slip
+def one_shared_count(prior: PriorTuple, K: int) -> Array:
+    """You use one count three times, as the general form suggests. α0, ν0 and β0 are independent,
+    which is why the layout keeps three entries apart."""
+    return _changed(chi0(prior, K), K, slice(3), times=0, plus=prior[1])
+
+
+@chi_prior.slip
+def printed_count_dropped(prior: PriorTuple, K: int) -> Array:
+    """You factor ν0 out as in [10.114], and then leave it off as [10.118–10.121] do, and the book
+    is wrong there. The vector to which the data are added is all that multiplies η."""
+    return chi0(prior, K) / prior[4]
+
+
+@chi_prior.slip
+def concentration_as_power(prior: PriorTuple, K: int) -> Array:
+    """Check entry 0 with α0 = 1, when the prior on π is flat."""
+    return _changed(chi0(prior, K), K, 0, plus=1)
+
+
+def _pieces(chi: Array, K: int, D: int) -> tuple[Array, Array, Array]:
+    blocks = chi.reshape(K, 3 + D + D**2)
+    return blocks[:, :3], blocks[:, 3 : 3 + D], blocks[:, 3 + D :].reshape(K, D, D)
+
+
+def _given_blocks(given: Sym) -> list[Block]:
+    counts = given("c", matrices(K, 3), lambda chi, K, D: _pieces(chi, K, D)[0])
+    firsts = given("b", matrices(K, D), lambda chi, K, D: _pieces(chi, K, D)[1])
+    seconds = given("M", stacked(K, covariances(D)), lambda chi, K, D: _pieces(chi, K, D)[2])
+    return [(*counts[k, :], firsts[k], seconds[k]) for k in range(len(firsts))]
+
+
+@post_from_chi.derivation(K=2)
+def derive_post(proof: Proof, given: Sym, K: int, D: Sym) -> tuple[Sym, ...]:
+    blocks, alphas, laws = _given_blocks(given), [], []
+    for k, (power, degrees, strength, first, second) in enumerate(blocks):
+        alphas.append(proof.define(f"α[{k}]", power + 1))
+        beta, m = proof.define(f"β[{k}]", strength), proof.define(f"m[{k}]", first / strength)
+        W = proof.define(f"W[{k}]", inv(second - first * first.T / strength))
+        laws.append(Law(beta, m, W, proof.define(f"ν[{k}]", degrees + D)))
+    parts = _any_components(proof, K, D)
+    title = "ηᵀχ is ln q(π, μ, Λ), without the constant"
+    _derive_product(proof, title, parts, "χ", blocks, _log_kernels(parts, alphas, laws))
+
+    # The two updates that the exercise set out to recover.
+    x, r, law = proof.vector("x", D), proof.scalar("r", positive=True), laws[0]
+    moved = [a + b for a, b in zip(_chi(alphas[0], law), _u(x, r), strict=True)]
+    update = inv(law.W) + law.beta * r / (law.beta + r) * (x - law.m) * (x - law.m).T
+    title = "adding r·u for a point adds r to α, ν and β, and makes W⁻¹ that of [10.62]"
+    proof.claim(title, moved[4] - moved[3] * moved[3].T / moved[2], update)
+    proof.step("multiply out, and gather the terms in x − m", update)
+    mean = Statistics(law.m, law.nu * law.W, proof.scalar("lnΛ̃"), D / law.beta)
+    log_pi, origin = proof.scalar("lnπ̃"), sp.ZeroMatrix(D, 1)
+    natural = _eta(log_pi, mean)
+    mean_eta = (*natural[:2], -mean.square(origin) / 2, *natural[3:])
+    log_rho = log_pi + mean.log_likelihood(x) + D * LOG_2PI / 2
+    proof.claim(
+        "E[η]ᵀu is ln ρ of [10.46], without the constant", _product(mean_eta, _u(x, 1)), log_rho
+    )
+    proof.step("complete the square in x", log_rho)
+    return alphas, *([getattr(law, name) for law in laws] for name in Posterior._fields[1:])
+
+
+@post_from_chi.solution
+def posterior(chi: Array, K: int, D: int) -> Posterior:
+    counts, first, second = _pieces(chi, K, D)
+    power, degrees, beta = counts.T
+    m = first / beta[:, None]
+    W = np.linalg.inv(second - np.einsum("ki,kj->kij", first, m))
+    return Posterior(power + 1, beta, m, W, degrees + D)
+
+
+@post_from_chi.slip
+def degrees_of_the_wishart_only(chi: Array, K: int, D: int) -> Posterior:
+    """Your nu gives the whole power of |Λ_k| to the Wishart. The Gaussian over μ_k needs some."""
+    right = posterior(chi, K, D)
+    return right._replace(nu=right.nu + 1)
+
+
+@post_from_chi.slip
+def square_not_completed(chi: Array, K: int, D: int) -> Posterior:
+    """Your W inverts the last D² entries as they are. Completing the square in μ_k takes part of
+    them."""
+    return posterior(chi, K, D)._replace(W=np.linalg.inv(_pieces(chi, K, D)[2]))
+
+
+@post_from_chi.slip
+def power_as_concentration(chi: Array, K: int, D: int) -> Posterior:
+    """Your alpha is the power of π_k. Compare that with the Dirichlet's density."""
+    right = posterior(chi, K, D)
+    return right._replace(alpha=right.alpha - 1)
