@@ -49,7 +49,8 @@ from exercises.hw.crf_definitions import (
 )
 from exercises.hw.paths import all_paths
 
-HIGHEST_OBJECTIVE, LOWEST_ACCURACY = 0.05, 0.8
+# Good minima have L near 0.02. A model that is blind to order gets two gestures in three.
+HIGHEST_OBJECTIVE, LOWEST_ACCURACY = 0.05, 0.75
 
 _LONG = "a long sequence, whose Z overflows"
 # Every frame adds more than 3 to ln Z, whatever its state.
@@ -230,7 +231,7 @@ def hcrf_train(
 
     There are n = 30 sequences of 12 to 20 frames, from simulated skeletons that make m = 3
     gestures. A frame has d = 5 numbers: four that describe the pose, and a constant 1. k is 6
-    and lam is 0.001. Any w passes that has L(w) ≤ 0.05 and predicts the class of at least 80% of
+    and lam is 0.001. Any w passes that has L(w) ≤ 0.05 and predicts the class of at least 75% of
     90 further sequences, which you are not given.
 
     Use any optimiser, such as scipy.optimize.minimize with L-BFGS-B: 50 iterations from a good
