@@ -1,12 +1,14 @@
 """A kernel on subsets.
 
 For subsets A1 and A2 of a finite set D, let k(A1, A2) = 2^|A1 ∩ A2| [6.27]. Here |A| is the number
-of elements of A. (The sentence after [6.27] calls it the number of subsets, which is a misprint.)
+of elements of A.
 
 Show that k is an inner product. The feature vector of A has one entry for each subset U of D,
 which is 1 if U is a subset of A and 0 otherwise [6.95].
 
 Sets are Python sets of whole numbers, and any of them may be empty.
+
+Erratum: The sentence after [6.27] calls |A| the number of subsets of A.
 """
 
 from itertools import compress, product

@@ -9,8 +9,10 @@ combination of the φ_n. To do so, split any w as
 
     w = ∑ₙ alpha_n φ_n + w_perp    [6.98]
 
-with w_perp orthogonal to every φ_n, a condition that the book's statement leaves out. Dropping
-w_perp then leaves f as it is and, unless w_perp is 0, lowers g.
+with w_perp orthogonal to every φ_n. Dropping w_perp then leaves f as it is and, unless w_perp is 0,
+lowers g.
+
+Erratum: The book's statement leaves out the condition that w_perp is orthogonal to the φ_n.
 """
 
 from typing import Annotated, Any, NamedTuple

@@ -6,9 +6,10 @@ added to each input, so that a function y has the error
     E = ½ ∑ₙ ∫ (y(x_n + ξ) − t_n)² nu(ξ) dξ.    [6.39]
 
 Minimise E over all functions y, and show that the best has the form y(x) = ∑ₙ t_n h_n(x) [6.40].
-(The book prints y(x_n) on the left there, in place of y(x).)
 
 nu need not be symmetric. x is a number that the noise can reach from at least one input.
+
+Erratum: The book prints y(x_n) on the left of [6.40], in place of y(x).
 """
 
 import numpy as np

@@ -9,8 +9,9 @@ true inputs may have been, a function y has the error
 Minimise E over all functions y, and show that the best is a Nadaraya–Watson estimator:
 y(z) = ∑ₙ k_n(z) t_n [6.45].
 
-g need not be symmetric. The book expects the kernel [6.46], which is the answer only when it is.
-z is a number that could be the true input of at least one observation.
+g need not be symmetric. z is a number that could be the true input of at least one observation.
+
+Erratum: The book expects the kernel [6.46], which is the answer only when g is symmetric.
 """
 
 import numpy as np

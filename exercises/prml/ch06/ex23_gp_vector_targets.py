@@ -1,7 +1,6 @@
 """Gaussian process regression with vector-valued targets.
 
 Each target has Q components. The rows of X are N training inputs, and the rows of T their targets.
-(The book lists the training inputs up to x_(N+1), where it means x_N.)
 
 The book leaves open how the components depend on each other. Take them to be independent, and
 alike: each is a function y(x) of its own, plus independent Gaussian noise of mean 0 and precision
@@ -9,6 +8,8 @@ beta. Each y has a Gaussian process prior with mean 0: its values at any inputs 
 Gaussian, and kernel(x, x′) is the covariance of y(x) and y(x′).
 
 Find the distribution, given T, of the target at a new input.
+
+Erratum: The book lists the training inputs up to x_(N+1), where it means x_N.
 """
 
 from typing import Annotated, NamedTuple

@@ -1,12 +1,13 @@
 """Why the posterior of a Gaussian process classifier has one mode.
 
-The Hessian of its log posterior is −(W + C⁻¹) [6.82], where C⁻¹ is positive definite, and
-W = diag(w) has its diagonal entries strictly between 0 and 1. Show that W is positive definite,
-and that a sum of positive definite matrices is too. The posterior is then log concave (the text
-after [6.82] says log convex, in error).
+The Hessian of its log posterior is −(W + C⁻¹) [6.82], where C⁻¹ is positive definite, and W =
+diag(w) has its diagonal entries strictly between 0 and 1. Show that W is positive definite, and
+that a sum of positive definite matrices is too. The posterior is then log concave.
 
 A symmetric A is positive definite if vᵀAv > 0 for every v ≠ 0. A factor R with linearly independent
 columns and RᵀR = A proves it, since vᵀAv = ‖Rv‖². A factor may have any number of rows.
+
+Erratum: The text after [6.82] calls the posterior log convex. It is log concave.
 """
 
 from typing import Annotated

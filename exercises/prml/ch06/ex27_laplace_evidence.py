@@ -11,8 +11,8 @@ Laplace's method replaces Ψ by its second-order Taylor series at a_hat. Call th
 C depends on a kernel parameter θ, and dC is ∂C/∂θ. L depends on θ directly through C, and also
 because a_hat moves. Find dL/dθ [6.91–6.94].
 
-Derive the formulas, and do not copy them: in the first printing, [6.91] and [6.94] each have a
-product of two matrices in the wrong order.
+Erratum: In the first printing, [6.91] and [6.94] each have a product of two matrices in the wrong
+order. Derive the formulas, and do not copy them.
 """
 
 from typing import Annotated, Any

@@ -8,7 +8,8 @@ Give both classes the prior probability ½, and find the rule that misclassifies
 put k(x, x′) = φ(x)ᵀφ(x′) into that rule, although it is no density, and compare the result with
 choosing the class whose mean of φ is nearer.
 
-The book's exercise says that those two rules are the same. That is wrong in general.
+Erratum: The book's exercise says that the Parzen rule and the nearest-mean rule are the same. That
+is wrong in general.
 """
 
 from collections.abc import Callable

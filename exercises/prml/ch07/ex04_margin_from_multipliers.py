@@ -12,8 +12,8 @@ a_n (t_n (wᵀφ_n + b) − 1) = 0 for every n.
 
 Show that the optimal multipliers alone determine ρ [7.123].
 
-After [7.12], the book says that L̃ is bounded below. It is maximised, so the bound that matters
-is from above, and that holds for separable data.
+Erratum: After [7.12], the book says that L̃ is bounded below. It is maximised, so the bound that
+matters is from above, and that holds for separable data.
 """
 
 from checker.model import Array, part

@@ -10,8 +10,9 @@ where N(x | mean, covariance) is the Gaussian density. The precisions α, called
 
 Show that the posterior of w is Gaussian, and find its mean and covariance [7.81–7.83].
 
-In [7.79] the book conditions each factor on β⁻¹ where [7.76] has β; the model is the same. After
-[7.83] it calls Φ a square kernel matrix, but with a bias column Φ has one more column than rows.
+Erratum: In [7.79] the book conditions each factor on β⁻¹ where [7.76] has β; the model is the same.
+After [7.83] it calls Φ a square kernel matrix, but with a bias column Φ has one more column than
+rows.
 """
 
 from typing import NamedTuple

@@ -15,7 +15,8 @@ and L₋ be C and L for the model without that column. The column's sparsity and
 
 Show that L = L₋ + λ, where λ depends on α_i, s and q alone [7.96, 7.97].
 
-The book's exercise writes α_n for α_i, and the bars round the scalar in [7.94] are plain brackets.
+Erratum: The book's exercise writes α_n for α_i, and the bars round the scalar in [7.94] are plain
+brackets.
 """
 
 from typing import Annotated, Any, NamedTuple

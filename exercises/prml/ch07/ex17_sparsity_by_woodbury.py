@@ -12,8 +12,8 @@ To score a candidate column u, the fast training algorithm needs
 
 Use the Woodbury identity to write them with Σ, and with no other inverse [7.106, 7.107].
 
-The book's exercise indexes them by n where the text has i, and cites their equations in the
-order Q, S.
+Erratum: The book's exercise indexes S and Q by n where the text has i, and cites their equations in
+the order Q, S.
 """
 
 from typing import Annotated, Any, NamedTuple

@@ -10,8 +10,8 @@ Gaussian prior with mean 0 and precision A = diag(α). Up to a constant in w, th
 Find its gradient and Hessian [7.110, 7.111]. Below, Phi is Φ, of shape (N, M), t has shape (N,),
 and w and alpha have shape (M,). w is any point, and need not be the mode.
 
-The book's [7.112] looks like a formula for the mode, but its y depends on w. The mode has to be
-found by iteration, with these derivatives.
+Erratum: The book's [7.112] looks like a formula for the mode, but its y depends on w. The mode has
+to be found by iteration, with these derivatives.
 """
 
 from collections.abc import Callable

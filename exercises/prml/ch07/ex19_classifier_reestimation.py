@@ -15,8 +15,8 @@ approximation to the log evidence [7.114] is
 Differentiate L in α_i with B held fixed, and turn the result into a re-estimation equation
 [7.115, 7.116]. Below, w_hat is ŵ and alpha is α, both of shape (M,), and Sigma is Σ.
 
-The book presents [7.115] as the derivative of L. It is not: B moves with ŵ, which adds a term that
-can be as large as the rest. Nearby, [7.119] should read C = B⁻¹ + ΦA⁻¹Φᵀ.
+Erratum: The book presents [7.115] as the derivative of L. It is not: B moves with ŵ, which adds a
+term that can be as large as the rest. Nearby, [7.119] should read C = B⁻¹ + ΦA⁻¹Φᵀ.
 """
 
 from collections.abc import Callable

@@ -7,8 +7,8 @@ For binary inputs x_0, …, x_{M−1} and a binary output y, let
 with all parameters in [0, 1] and 0⁰ = 1. Show that this is a soft form of the logical OR, and
 find out what the parameters mean. mu0 is a number of its own, and mu has shape (M,).
 
-The book describes mu[i] as the probability that x_i = 1. That is a mistake: the formula says
-nothing about how x is distributed.
+Erratum: The book describes mu[i] as the probability that x_i = 1. That is a mistake: the formula
+says nothing about how x is distributed.
 """
 
 from itertools import product

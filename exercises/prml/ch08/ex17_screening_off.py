@@ -5,8 +5,10 @@ Five discrete nodes have, with positive tables and states counted from 0,
     p(x1, …, x5) ∝ psi1[x1, x2] · psi2[x2, x3] · psi3[x3, x4] · psi4[x4, x5].
 
 x3 and x5 are observed. Show that x2 is independent of x5 given x3: the backward message into x2
-depends on x5 only through a factor that cancels. The book asks for d-separation here, but the
-graph is undirected, so plain separation is the criterion that applies.
+depends on x5 only through a factor that cancels.
+
+Erratum: The book asks for d-separation here, but the graph is undirected, so plain separation is
+the criterion that applies.
 """
 
 from typing import Annotated, Any

@@ -14,8 +14,8 @@ Show that these are the chain's own messages: α_0 and β_{N−1} are all ones, 
     α_n(x_n) = ∑ psis[n − 1][x_{n−1}, x_n] α_{n−1}(x_{n−1}), summed over x_{n−1}    [8.55],
     β_n(x_n) = ∑ psis[n][x_n, x_{n+1}] β_{n+1}(x_{n+1}), summed over x_{n+1}        [8.57].
 
-The book prints the potential in [8.57] with its indices and arguments reversed. It is the same
-table as in the joint, not its transpose.
+Erratum: The book prints the potential in [8.57] with its indices and arguments reversed. It is the
+same table as in the joint, not its transpose.
 """
 
 from typing import Annotated, NamedTuple

@@ -9,8 +9,10 @@ In sum-product, each link carries one vector each way, over the states of the li
 - a factor sends a variable its table times the messages from its other variables, summed over
   those variables [8.66].
 
-Express p(x_s) through these messages [8.72]. (The book's exercise misprints f_s as f_x.) There
-may be about 50 variables, so the whole joint cannot be built.
+Express p(x_s) through these messages [8.72]. There may be about 50 variables, so the whole joint
+cannot be built.
+
+Erratum: The book's exercise misprints f_s as f_x.
 """
 
 from typing import Annotated

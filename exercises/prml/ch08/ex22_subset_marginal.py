@@ -8,8 +8,10 @@ between a factor and a variable, to a vector over that variable's states. It is 
 all the factors on the sender's side of the link, summed over all their other variables.
 
 Find the marginal of a connected set of variables. Connected means that any member can be
-reached from any other by steps between members that share a factor. The book asks only that
-each member share a factor with some other member, which is too weak: two distant pairs do.
+reached from any other by steps between members that share a factor.
+
+Erratum: For a connected set, the book asks only that each member share a factor with some other
+member, which is too weak: two distant pairs do.
 """
 
 from typing import Annotated, Any

@@ -10,8 +10,10 @@ vector each way, over the states of the link's variable:
 - a factor sends a variable its table times the messages from its other variables, summed over
   those variables [8.66].
 
-Work out the messages [8.74–8.85], and show that they give the right marginals. In the book, the
-third line of [8.86] should sum over x1, x3 and x4, and a message in [8.79] lacks its argument x2.
+Work out the messages [8.74–8.85], and show that they give the right marginals.
+
+Erratum: In the book, the third line of [8.86] should sum over x1, x3 and x4, and a message in
+[8.79] lacks its argument x2.
 """
 
 from typing import Annotated, NamedTuple

@@ -8,8 +8,8 @@ At the start every directed link is pending. Messages are sent one at a time, al
 only. Sending along (a, b) clears that link, and makes (b, c) pending for each neighbour c ≠ a of
 b. Show that every such schedule stops.
 
-Section 8.4.7 of the book suggests that a run ends once each link has been used each way. That
-is only the shortest case: a link can be used many times. The book also has no starting rule,
+Erratum: Section 8.4.7 of the book suggests that a run ends once each link has been used each way.
+That is only the shortest case: a link can be used many times. The book also has no starting rule,
 without which a leaf would never send.
 """
 

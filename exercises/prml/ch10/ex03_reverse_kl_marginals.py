@@ -8,7 +8,8 @@ to 1. Approximate it by a product q = q₀ q₁ q₂ of one distribution for eac
 Hold two factors fixed, and find the best q_j [10.17] with a Lagrange multiplier λ: make
 KL(P‖q) + λ(∑ q_j − 1) stationary in the entries of q_j.
 
-The text after [10.16] calls that equation's constant the entropy of p. It has the sign wrong.
+Erratum: The text after [10.16] calls that equation's constant the entropy of p. It has the sign
+wrong.
 """
 
 from typing import Annotated, Any, NamedTuple

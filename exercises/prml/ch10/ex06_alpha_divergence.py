@@ -6,7 +6,8 @@ For positive probability vectors p and q, and a real α other than ±1, the alph
 
 At α = 1 and α = −1 it is defined by its limits. Find both, in closed form.
 
-In early printings, the Hellinger distance [10.20], which the book relates to α = 0, is misprinted.
+Erratum: In early printings, the Hellinger distance [10.20], which the book relates to α = 0, is
+misprinted.
 """
 
 from typing import Annotated, Any

@@ -9,7 +9,9 @@ the posterior by q(μ) q(τ). With one factor fixed, the logarithm of the best o
 mean of ln p(x, μ, τ) under the fixed one, plus a constant [10.9].
 
 Show that q(μ) = N(μ | μ_N, 1/λ_N) and q(τ) = Gam(τ | a_N, b_N), and find their parameters
-[10.26, 10.27, 10.29, 10.30]. Early printings of the book have an error in [10.28] and [10.29].
+[10.26, 10.27, 10.29, 10.30].
+
+Erratum: Early printings of the book have an error in [10.28] and [10.29].
 """
 
 from typing import Annotated, NamedTuple

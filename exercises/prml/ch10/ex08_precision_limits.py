@@ -12,7 +12,8 @@ Update the two factors until neither changes. Now let N → ∞, while the sampl
 sample variance s2 = (1/N) ∑(x_n − xbar)² stay fixed. Show that the variance of q(τ) tends to 0, and
 find how fast, and where q(τ) settles.
 
-Early printings of the book have an error in [10.28] and [10.29]. It does not affect these limits.
+Erratum: Early printings of the book have an error in [10.28] and [10.29]. It does not affect these
+limits.
 """
 
 from typing import Annotated, NamedTuple

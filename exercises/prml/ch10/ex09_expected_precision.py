@@ -12,8 +12,8 @@ Each factor depends on the other. Solve for the point at which neither update ch
 find E[τ] under q(τ) there, in closed form. The book does so for μ₀ = λ₀ = a₀ = b₀ = 0, which stands
 for the limit of ever broader priors [10.31–10.33]. Do it for any prior.
 
-Early printings have an error in [10.29]. It spreads to [10.31], to [10.33] and to the remark on
-bias that follows.
+Erratum: Early printings have an error in [10.29]. It spreads to [10.31], to [10.33] and to the
+remark on bias that follows.
 """
 
 from checker.model import Array, part

@@ -6,8 +6,9 @@ the same data X. Approximate the posterior p(Z, m | X) by q(Z | m) q(m), and def
     L  =  ∑_m ∑_Z q(Z | m) q(m) ln[p(Z, X, m) / (q(Z | m) q(m))]    [10.35],
     KL = −∑_m ∑_Z q(Z | m) q(m) ln[p(Z, m | X) / (q(Z | m) q(m))].
 
-Show that ln p(X) = L + KL [10.34]. Early printings write L_m for L in both equations, as if it
-were one model's bound.
+Show that ln p(X) = L + KL [10.34].
+
+Erratum: Early printings write L_m for L in [10.34] and [10.35], as if it were one model's bound.
 """
 
 from typing import Annotated, NamedTuple

@@ -9,8 +9,10 @@ For a distribution q(m) over the models, the overall bound on ln p(X) is
 
     L = ∑_m ∑_Z q(Z | m) q(m) ln[p(Z, X, m) / (q(Z | m) q(m))]    [10.35].
 
-Maximise L over q(m), subject to ∑ q(m) = 1 [10.36]. Early printings call the overall bound L_m in
-[10.35], which makes [10.36] misleading. Use the definitions here.
+Maximise L over q(m), subject to ∑ q(m) = 1 [10.36].
+
+Erratum: Early printings call the overall bound L_m in [10.35], which makes [10.36] misleading. Use
+the definitions here.
 """
 
 from typing import Annotated, Any, NamedTuple

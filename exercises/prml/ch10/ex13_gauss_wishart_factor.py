@@ -13,7 +13,9 @@ With r held fixed, the best factor over component k's parameters has
     ln q(μ_k, Λ_k) = ln p(μ_k, Λ_k) + ∑_n r_nk ln N(x_n | μ_k, Λ_k⁻¹) + const.
 
 Show that it is N(μ_k | m_k, (β_k Λ_k)⁻¹) W(Λ_k | W_k, ν_k), and find its parameters
-[10.59–10.63]. Some printings of the book have an error in [10.63].
+[10.59–10.63].
+
+Erratum: Some printings of the book have an error in [10.63].
 """
 
 from typing import NamedTuple

@@ -11,7 +11,9 @@ With r held fixed, the best factor over π has
 
     ln q(π) = ln p(π) + ∑_n ∑_k r_nk ln π_k + const.
 
-Find the mean of π under q [10.69]. Early printings of the book have an error in that equation.
+Find the mean of π under q [10.69].
+
+Erratum: Early printings of the book have an error in [10.69].
 """
 
 from typing import Annotated

@@ -14,7 +14,7 @@ for component k maximises
 
 over μ_k and Λ_k together, with the prior as a density in those two. Here ν0 > D.
 
-If you start from the book's update [10.63], note that some printings have an error in it.
+Erratum: If you start from the book's update [10.63], note that some printings have an error in it.
 """
 
 from typing import Annotated, NamedTuple

@@ -14,7 +14,7 @@ With the other factors fixed, the logarithm of the best factor is the mean of ln
 the others, plus a constant [10.9]. Derive the updates, the bound and the predictive moments. The
 factors that you are given need not be the best ones. Logarithms are natural.
 
-Early printings of the book have an error in [10.110], one of the terms of the bound.
+Erratum: Early printings of the book have an error in [10.110], one of the terms of the bound.
 """
 
 from typing import Annotated, Any, NamedTuple

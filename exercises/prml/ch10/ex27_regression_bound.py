@@ -11,8 +11,9 @@ ln p(t) is the sum of five means under q [10.107]:
     U1 = E[ln p(t | w)],    U2 = E[ln p(w | α)],    U3 = E[ln p(α)],
     U4 = −E[ln q(w)],       U5 = −E[ln q(α)].
 
-Find each in closed form [10.108–10.112]. Logarithms are natural. Early printings of the book have
-an error in [10.110].
+Find each in closed form [10.108–10.112]. Logarithms are natural.
+
+Erratum: Early printings of the book have an error in [10.110].
 """
 
 from typing import NamedTuple

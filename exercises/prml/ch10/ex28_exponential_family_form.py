@@ -30,9 +30,9 @@ product of η's entry and u's is the term that
 Each entry of u is a plain product of entries of z and x, so all signs and numerical factors
 belong to η. No constant is moved from one entry to another. In χ too, (i, j) and (j, i) are equal.
 
-The book's [10.114] has a count as a factor in the exponent, which it also calls ν0, and early
-printings wrongly drop it in [10.118–10.121]. Here χ0 and χ include any such factor. [10.116] is
-wrong too: g(E[η]) does not normalise q(z_n).
+Erratum: The book's [10.114] has a count as a factor in the exponent, which it also calls ν0, and
+early printings wrongly drop it in [10.118–10.121]. Here χ0 and χ include any such factor. [10.116]
+is wrong too: g(E[η]) does not normalise q(z_n).
 """
 
 from collections.abc import Callable
@@ -183,7 +183,7 @@ class Posterior(NamedTuple):
 def post_from_chi(chi: Chi, K: ComponentCount, D: Annotated[int, sizes(D)]) -> Posterior:
     """Return post = (alpha, beta, m, W, nu) such that q(π, μ, Λ) ∝ exp(ηᵀχ), for χ = chi.
 
-    That is always a proper density. The first three entries of a block are unrelated.
+    That is always a proper density. Do not assume that alpha, beta and nu share one count.
     """
 
 

@@ -6,7 +6,7 @@ Let σ(x) = 1/(1 + e^(−x)). Show that f(x) = ln σ(x) is concave. Then find λ
 
 with equality at a given point x = ξ, called xi in code. Inputs are numbers between −8 and 8.
 
-In early printings, the exercise asks for a Taylor expansion of the wrong order.
+Erratum: In early printings, the exercise asks for a Taylor expansion of the wrong order.
 """
 
 from typing import Annotated, Any, NamedTuple

@@ -11,7 +11,7 @@ Relate ln σ(x) to f(x), and turn this into a lower bound on σ(x) [10.144].
 In code, ξ is xi. Inputs are numbers. x and xi may be negative or exactly 0, where a derivative of F
 means its limit; otherwise their size is between 0.1 and 8.
 
-In early printings, the λ(ξ) of [10.141] is not the one that [10.144] needs.
+Erratum: In early printings, the λ(ξ) of [10.141] is not the one that [10.144] needs.
 """
 
 from typing import Annotated, Any, NamedTuple

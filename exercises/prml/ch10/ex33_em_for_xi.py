@@ -11,7 +11,7 @@ where λ(ξ) = (σ(ξ) − ½)/(2ξ) [10.150].
 The M step of EM holds q(w) = N(w | m, S) fixed, and maximises Q(ξ) = E_q[ln h(w, ξ)] + const
 [10.161]. Differentiate Q, and find its maximum [10.162, 10.163]. Neither depends on the targets.
 
-The text after [10.162] calls λ′ monotonic for ξ ≥ 0. It is λ that is monotonic.
+Erratum: The text after [10.162] calls λ′ monotonic for ξ ≥ 0. It is λ that is monotonic.
 """
 
 from collections.abc import Callable

@@ -11,7 +11,9 @@ where λ(ξ) = (σ(ξ) − ½)/(2ξ) [10.150]. With the prior N(w | m0, S0), the
     L(ξ) = ln ∫ h(w, ξ) N(w | m0, S0) dw    [10.159].
 
 Differentiate L in each ξ_n, and show that the gradient vanishes just where EM's update of ξ
-[10.163] stands still. Early printings of the book have errors in [10.164], the closed form of L, so
+[10.163] stands still.
+
+Erratum: Early printings of the book have errors in [10.164], the closed form of L, so
 differentiating that does not work.
 """
 

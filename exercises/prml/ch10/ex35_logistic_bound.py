@@ -10,8 +10,10 @@ where λ(ξ) = (σ(ξ) − ½)/(2ξ) [10.150]. With the prior N(w | m0, S0), the
 
     L(ξ) = ln ∫ h(w, ξ) N(w | m0, S0) dw    [10.159].
 
-Do the integral [10.164]. Early printings of the book have several errors in that equation, and
-their exercise calls the prior q(w).
+Do the integral [10.164].
+
+Erratum: Early printings of the book have several errors in [10.164], and their exercise calls the
+prior q(w).
 """
 
 from typing import Any

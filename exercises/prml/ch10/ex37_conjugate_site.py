@@ -15,7 +15,7 @@ Here f has the same form as q, as a Gaussian prior has. Both f and the site are 
 given as tuples (c, h, τ), where h has shape (D,), and c and τ are numbers. Carry out one
 refinement, and show that a site that already equals f changes nothing.
 
-The text before [10.214] speaks of refining the factors, where it means their sites.
+Erratum: The text before [10.214] speaks of refining the factors, where it means their sites.
 """
 
 from typing import Annotated, Any, NamedTuple

@@ -16,8 +16,8 @@ N(θ | m, vI) to the normalised product, the tilted distribution. Derive m and v
 
 Vectors have shape (D,), also when D = 1. Variances are numbers, and logarithms are natural.
 
-Early printings of the book have three errors here. [10.245] lacks a term. [10.222] gives ŝ_n,
-not the s_n of [10.213]. [10.223] lacks the prior's normalising constant.
+Erratum: Early printings of the book have three errors here. [10.245] lacks a term. [10.222] gives
+ŝ_n, not the s_n of [10.213]. [10.223] lacks the prior's normalising constant.
 """
 
 from typing import Annotated, Any, NamedTuple
