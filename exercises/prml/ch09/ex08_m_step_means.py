@@ -7,7 +7,7 @@ With the responsibilities γ_nk held fixed, the M step of a Gaussian mixture max
 Differentiate Q in the means, and find where it peaks [9.17]. X has shape (N, D), gamma (N, K),
 mu (K, D) and Sigma (K, D, D). Each row of gamma is positive and sums to 1.
 
-Early printings of the book have an error in the gradient, at [9.16].
+Erratum: Early printings of the book have an error in the gradient, at [9.16].
 """
 
 import numpy as np

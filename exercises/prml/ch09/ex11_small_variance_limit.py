@@ -9,8 +9,8 @@ with γ taken at the same parameters. Find what becomes of γ and of Q as ε →
 to K-means. X has shape (N, D), pi (K,) and mu (K, D). Every π_k is positive, and no point is
 equally near to two means.
 
-Early printings of the book have an error in the normalising constant of [9.41], and [9.43] does
-not hold as printed.
+Erratum: Early printings of the book have an error in the normalising constant of [9.41], and [9.43]
+does not hold as printed.
 """
 
 from typing import Annotated, Any, NamedTuple

@@ -6,8 +6,9 @@ the current α and β: it is N(w | m, S), with S = (A + βΦᵀΦ)⁻¹ and m = 
 
     E[ln N(t | Φw, β⁻¹I) + ln N(w | 0, A⁻¹)] [9.66]
 
-over the new α and β, with that posterior held fixed. Derive the updates [9.67, 9.68]. Where early
-printings of the book have m_N in [9.68], read m.
+over the new α and β, with that posterior held fixed. Derive the updates [9.67, 9.68].
+
+Erratum: Where early printings of the book have m_N in [9.68], read m.
 """
 
 from typing import NamedTuple

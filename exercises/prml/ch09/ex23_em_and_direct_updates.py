@@ -8,7 +8,8 @@ there are two ways to update the precisions:
     EM [9.67, 9.68]:       α_i ← 1 / (m_i² + S_ii),   1/β ← (‖t − Φm‖² + ∑γ_i / β) / N.
 
 Express the EM update through the direct one, and conclude that they have the same fixed points.
-The book calls the two formally equivalent, which claims too much.
+
+Erratum: The book calls the EM and the direct updates formally equivalent, which claims too much.
 """
 
 from typing import Annotated, Any, NamedTuple

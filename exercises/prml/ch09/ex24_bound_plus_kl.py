@@ -29,6 +29,7 @@ from checker.model import (
 
 STATES = Dim("S", min=2, max=6)
 Distribution = Annotated[Array, distributions(STATES)]
+Joint = Annotated[Array, vectors(STATES, 1e-3, 0.15).described("non-negative array of shape (S,)")]
 
 
 class BoundAndGap(NamedTuple):
@@ -38,9 +39,7 @@ class BoundAndGap(NamedTuple):
 
 
 @part
-def bound_and_kl(
-    q: Distribution, joint: Annotated[Array, vectors(STATES, 1e-3, 0.15)]
-) -> BoundAndGap:
+def bound_and_kl(q: Distribution, joint: Joint) -> BoundAndGap:
     """Return (L, KL), where joint[s] = p(X, Z = s)."""
 
 

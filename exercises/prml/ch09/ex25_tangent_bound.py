@@ -5,9 +5,10 @@ For data X, a discrete latent variable Z and parameters θ, the bound of EM is
     L(q, θ) = ∑_Z q(Z) ln[p(X, Z | θ) / q(Z)] [9.71].
 
 Fix q at the posterior p(Z | X, θ_old). Show that at θ = θ_old, L and ln p(X | θ) have the same
-gradient in θ, and use that to compute the gradient. Where the book calls this bound convex, with
-a unique maximum, read concave. Early printings also have an error in the mixture's gradient, at
-[9.16].
+gradient in θ, and use that to compute the gradient.
+
+Erratum: Where the book calls this bound convex, with a unique maximum, read concave. Early
+printings also have an error in the mixture's gradient, at [9.16].
 """
 
 from typing import Annotated

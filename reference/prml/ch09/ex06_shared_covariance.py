@@ -38,7 +38,7 @@ def derive(proof: Proof, given: Sym, X: Sym) -> tuple[Sym, ...]:
     pull = trace(inv(S) * G.T * (gamma.T * X - counts * M))
     proof.step("differentiate the scatter, which pools all the components", pull)
     proof.step("take out the counts", slope)
-    return gamma, pi, mu, derive_covariance(proof, "Sigma_new", X.rows, pooled(mu))
+    return gamma, pi, mu, derive_covariance(proof, "_new", X.rows, pooled(mu))
 
 
 @tied_em_step.solution

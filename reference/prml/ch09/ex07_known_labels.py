@@ -22,7 +22,7 @@ def derive(proof: Proof, given: Sym, X: Sym) -> tuple[Sym, ...]:
     for k, members in enumerate(columns(proof, z)):
         means.append(derive_mean(proof, X, members, k))
         spread = scatter(X, members, means[k])
-        covs.append(derive_covariance(proof, f"Sigma_{k}", total(members), spread))
+        covs.append(derive_covariance(proof, f"_{k}", total(members), spread))
     assume_rows_sum_to_one(proof, z)
     return derive_weights(proof, z)[0], means, covs
 

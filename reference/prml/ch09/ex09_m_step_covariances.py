@@ -15,7 +15,7 @@ from reference.prml.ch09.mixture_proofs import assume_rows_sum_to_one, columns, 
 @m_step_cov_weights.derivation(K=2)
 def derive(proof: Proof, X: Sym, gamma: Sym, mu: Sym) -> tuple[Sym, Sym]:
     covs = [
-        derive_covariance(proof, f"Sigma_{k}", total(column), scatter(X, column, mu[k]))
+        derive_covariance(proof, f"_{k}", total(column), scatter(X, column, mu[k]))
         for k, column in enumerate(columns(proof, gamma))
     ]
     assume_rows_sum_to_one(proof, gamma)

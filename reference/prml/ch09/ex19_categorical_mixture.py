@@ -32,12 +32,12 @@ def derive(proof: Proof, given: Sym) -> tuple[Sym, ...]:
     for X_i in variables:
         assume_rows_sum_to_one(proof, X_i)
 
-    def derive_table(name: str, X_i: Sym, weights: Sym) -> Sym:
-        counts = proof.define(f"counts_{name}", X_i.T * weights)
-        return derive_shares(proof, name, counts, total(weights))[0]
+    def derive_table(suffix: str, X_i: Sym, weights: Sym) -> Sym:
+        counts = proof.define(f"counts{suffix}", X_i.T * weights)
+        return derive_shares(proof, f"mu{suffix}", counts, total(weights), suffix)[0]
 
     mu = [
-        [derive_table(f"mu_{k}{i}", X_i, column) for i, X_i in enumerate(variables)]
+        [derive_table(f"_{k}{i}", X_i, column) for i, X_i in enumerate(variables)]
         for k, column in enumerate(columns(proof, gamma))
     ]
     return gamma, pi, mu

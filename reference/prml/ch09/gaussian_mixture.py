@@ -76,12 +76,12 @@ def derive_mean(proof: Proof, X: Sym, weights: Sym, k: int) -> Sym:
     return mean
 
 
-def derive_covariance(proof: Proof, name: str, count: Sym, spread: Sym) -> Sym:
+def derive_covariance(proof: Proof, suffix: str, count: Sym, spread: Sym) -> Sym:
     S, H = (proof.covariance(letter, spread.rows) for letter in "SH")
-    C = proof.define(f"scatter_{name}", spread)
-    cov = proof.define(name, C / count)
+    C = proof.define(f"scatter{suffix}", spread)
+    cov = proof.define(f"Sigma{suffix}", C / count)
     slope = count * trace(inv(S) * (cov - S) * inv(S) * H) / 2
-    title = f"the slope of Q in the covariance S vanishes along every H only at S = {name}"
+    title = f"the slope of Q in the covariance S vanishes along every H only at S = {cov.name}"
     proof.claim(title, derivative(gaussian_fit(count, C, S), S, along=H), slope)
     both = trace(inv(S) * H * inv(S) * C) - count * trace(inv(S) * H)
     proof.step("d ln|S| = tr(S⁻¹H), and dS⁻¹ = −S⁻¹HS⁻¹", both / 2)

@@ -79,10 +79,12 @@ def derive_prior_free_e_step(proof: Proof) -> None:
     proof.step("differentiate each term", slope)
 
 
-def derive_shares(proof: Proof, name: str, counts: Sym, count: Sym) -> tuple[Sym, Sym]:
+def derive_shares(
+    proof: Proof, name: str, counts: Sym, count: Sym, suffix: str = ""
+) -> tuple[Sym, Sym]:
     """The peak of ∑ counts·ln p on the simplex, and its multiplier. `count` is ∑ counts."""
-    p, h = trial(proof, f"p_{name}", counts.rows), proof.vector(f"h_{name}", counts.rows)
-    lam, shares = proof.define(f"λ_{name}", -count), proof.define(name, counts / count)
+    p, h = trial(proof, f"p{suffix}", counts.rows), proof.vector(f"dp{suffix}", counts.rows)
+    lam, shares = proof.define(f"λ{suffix}", -count), proof.define(name, counts / count)
     lagrangian = dot(counts, logs(p)) + lam * (total(p) - 1)
     slope = count * dot(h, entrywise(lambda best, p: (best - p) / p, shares, p))
     title = f"with this multiplier, the Lagrangian is stationary only at {name}"

@@ -7,9 +7,7 @@ from checker.model import Array
 
 def log_normalised(log_joint: Array) -> Array:
     """ln γ, from a table whose rows are ln p(x_n, z_n) up to a constant each."""
-    # Without the shift, a row of huge entries would swallow the small term that normalises it.
-    shifted = log_joint - log_joint.max(axis=1, keepdims=True)
-    return np.asarray(shifted - np.logaddexp.reduce(shifted, axis=1, keepdims=True))
+    return np.asarray(log_joint - np.logaddexp.reduce(log_joint, axis=1, keepdims=True))
 
 
 def normalised(table: Array) -> Array:
