@@ -1,0 +1,73 @@
+"""The conjugate prior of a coin.
+
+Flips x_1, …, x_N are independent given μ, and each is 1 with probability μ and 0 otherwise. The
+conjugate prior is the Beta distribution,
+
+    Beta(μ | α, β) = μ^(α−1) (1 − μ)^(β−1) / B(α, β),
+
+where B(α, β) is the integral of the numerator over 0 < μ < 1. Show that the posterior is again a
+Beta distribution.
+
+x has shape (N,), and N may be anything from 0 to 2,000. alpha and beta are α and β, both positive.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from checker.model import Array, Dim, choices, part, positives, probabilities
+from exercises.mml.ch06.unit_interval import on_unit_interval
+
+Flips = Annotated[Array, choices([0, 1], Dim("N", max=9))]
+Positive = Annotated[float, positives(0.3, 6)]
+Probability = Annotated[float, probabilities()]
+
+
+class BetaParameters(NamedTuple):
+    a: float
+    b: float
+
+
+@part
+def beta_posterior(x: Flips, alpha: Positive, beta: Positive) -> BetaParameters:
+    """Return (a, b) such that the posterior of μ is Beta(μ | a, b)."""
+
+
+@part
+def beta_posterior_pdf(mu: Probability, x: Flips, alpha: Positive, beta: Positive) -> float:
+    """Return the normalised posterior density at mu, where 0 < mu < 1.
+
+    With many flips, B itself is too small for a float.
+    """
+
+
+for each in (beta_posterior, beta_posterior_pdf):
+    each.case("three 1s in five flips", x=[1, 0, 1, 1, 0], alpha=2, beta=2)
+    each.case("no flips at all", x=[])
+    each.case("nothing but 1s", x=[1, 1, 1, 1])
+beta_posterior.case("2,000 flips", x=[1, 0, 0, 1, 1] * 400)
+beta_posterior_pdf.case("2,000 flips", mu=0.59, x=[1, 0, 0, 1, 1] * 400)
+
+
+def _log_joint(log_mu: Array, log_rest: Array, x: Array, alpha: float, beta: float) -> Array:
+    """Up to a constant."""
+    log_likelihood = sum(log_mu if flip else log_rest for flip in x)
+    return (alpha - 1) * log_mu + (beta - 1) * log_rest + log_likelihood
+
+
+@beta_posterior.verifier
+def by_matching_moments(x: Flips, alpha: Positive, beta: Positive) -> BetaParameters:
+    posterior = on_unit_interval(lambda *logs: _log_joint(logs[0], logs[1], x, alpha, beta))
+    mean = posterior.mean
+    concentration = mean * (1 - mean) / posterior.expect(lambda mu: (mu - mean) ** 2) - 1
+    return BetaParameters(mean * concentration, (1 - mean) * concentration)
+
+
+@beta_posterior_pdf.verifier
+def by_normalising(mu: Probability, x: Flips, alpha: Positive, beta: Positive) -> float:
+    def log_joint(log_mu: Array, log_rest: Array) -> Array:
+        return _log_joint(log_mu, log_rest, x, alpha, beta)
+
+    return float(
+        np.exp(log_joint(np.log(mu), np.log(1 - mu)) - on_unit_interval(log_joint).log_mass)
+    )
