@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("jags"), reason="JAGS (`jags`) 
 
 SEED = 0
 BURN_IN = 1_000
-# About 3,000 comparisons are made, so chance alone would pass this limit in 998 runs of 1,000.
+# Over about 1,000 comparisons, chance alone would exceed this on under one seed in a hundred.
 STANDARD_ERRORS = 5
 # For each model: its part, its nodes in the order of the part's columns, and how far to thin.
 MODELS = {

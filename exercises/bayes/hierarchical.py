@@ -200,8 +200,8 @@ def sample_hierarchical(
     """Return n draws from the posterior given y, using rng, as an array of shape (n, 3 + M).
 
     A row is (theta_hat, a, b, theta[0], …, theta[M − 1]): it tracks the a and b that belong to
-    its own theta_hat. Any method will do. n is 3,000, and the draws must be worth at least 600
-    independent ones, so drop a chain's burn-in and thin it as needed. M is at most 3.
+    its own theta_hat. Any method will do. n is 3,000, and the draws must be worth at least
+    1,000 independent ones, so drop a chain's burn-in and thin it as needed. M is at most 3.
     """
 
 

@@ -124,6 +124,7 @@ def sorted_means_log_prior(
 
 
 sorted_means_log_prior.case("means that do not increase", mu=[160, 180, 170])
+sorted_means_log_prior.case("means that only just increase", mu=[169.99, 170])
 
 
 @sorted_means_log_prior.verifier

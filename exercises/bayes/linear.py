@@ -191,7 +191,7 @@ def sample_linear_regression(
 
     Now the noise is unknown: tau = 1 / sigma², with sigma ~ Uniform(0, 100), and lam = 0.001.
     There are 7 or 8 points, and sigma may come close to its bound. Any method will do. n is 3,000,
-    and the draws must be worth at least 600 independent ones, so drop a chain's burn-in and thin
+    and the draws must be worth at least 1,000 independent ones, so drop a chain's burn-in and thin
     it as needed.
     """
 

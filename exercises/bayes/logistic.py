@@ -101,7 +101,7 @@ def sample_logistic_regression(
 
     There is one predictor, x of shape (N,), and the classes may be separable. Draw from the
     posterior itself, not from an approximation. Any method will do. n is 3,000, and the draws must
-    be worth at least 600 independent ones, so drop a chain's burn-in and thin it as needed.
+    be worth at least 1,000 independent ones, so drop a chain's burn-in and thin it as needed.
     """
 
 

@@ -161,7 +161,7 @@ def by_a_ratio_of_joints(x: Array, z: Array, k: int, mu_k: float, old: float, ne
 
 def heights(draw: Draw) -> dict[str, Any]:
     """So few points that the priors show and labels switch: a tight group, and a loose one."""
-    size, rng = (3 if draw.number == 0 else 2), own_generator(draw)
+    size, rng = (3 if draw.number < 2 else 2), own_generator(draw)
     offsets = np.array([-12, -9.5, -7.5, -5, 4, 14]) + draw.rng.uniform(-0.5, 0.5, 6)
     x = np.round(170 + draw.rng.permutation(offsets) * (-1) ** draw.number, 1)
     alpha = draw(positives(1.0, 3.0))
@@ -182,8 +182,8 @@ def sample_bayes_mixture(
 
     A row holds pi, then mu, then sigma. In each row, renumber the components so that mu increases.
     There are 6 points, and K is 2 or 3. Any method will do. n is 3,000, and the draws must be worth
-    at least 600 independent ones. Gibbs sweeps are strongly correlated here: drop a few hundred,
-    and then keep about one in ten.
+    at least 1,000 independent ones. Gibbs sweeps are strongly correlated here: drop a few hundred,
+    and then keep about one in fifteen.
     """
 
 

@@ -11,9 +11,9 @@ from checker.model import Array, Draw, data, generators
 from checker.numeric import Deviation, Target, WeightedPoints, WeightedSample
 
 # Errors are pooled, so power depends on CASES × WORTH, while each case costs an integral and a
-# burn-in. These put a mean that is off by a fifth of a deviation 12 standard errors away.
+# burn-in. These put a mean that is off by a fifth of a deviation 15 standard errors away.
 CASES = 6
-WORTH = 600
+WORTH = 1_000
 DRAWS = 3_000
 
 Count = Annotated[int, data("whole number", lambda draw: DRAWS)]

@@ -17,7 +17,7 @@ from exercises.bayes.hierarchical import (
 )
 from reference.bayes.chains import independence_chain
 
-_BURN_IN, _THIN = 200, 4
+_BURN_IN, _THIN = 200, 5
 
 
 def _beta(t: Sym, a: Sym, b: Sym) -> Sym:

@@ -26,9 +26,7 @@ from exercises.bayes.logistic import (
 from reference.bayes.chains import independence_chain
 from reference.bayes.regression import design, given_design, given_line_design
 
-_BURN_IN = 100
-_NEWTON_STEPS = 5
-# A Student's t has heavier tails than the posterior, so the chain cannot stick out there.
+_BURN_IN, _THIN = 100, 4
 _DEGREES = 5
 
 
@@ -170,23 +168,18 @@ def derive_sampler(proof: Proof, given: Sym, implements: Sym, y: Sym, lam: Sym) 
     proof.step("in logarithms, p and q′ cancel", sp.log(p_new * q))
 
 
-def _laplace(x: Array, y: Array, lam: float) -> tuple[Array, Array]:
-    """The mode, and a square root of the inverse curvature there."""
-    mode = np.zeros(2)
-    for _ in range(_NEWTON_STEPS):
-        cov = np.linalg.inv(-curvature(mode, x, y, lam))
-        mode = mode + cov @ slope(mode, x, y, lam)
-    return mode, np.linalg.cholesky(cov)
+def _mode(x: Array, y: Array, lam: float) -> Any:
+    return scipy.optimize.minimize(lambda w: -log_joint(w, x, y, lam), np.zeros(2), tol=1e-2).x
 
 
 @sample_logistic_regression.solution
 def metropolis_hastings(x: Array, y: Array, lam: float, n: int, rng: np.random.Generator) -> Array:
-    mode, root = _laplace(x, y, lam)
-    steps = rng.standard_t(_DEGREES, size=(_BURN_IN + n, 2))
-    log_proposal = -(_DEGREES + 1) / 2 * np.log1p(steps**2 / _DEGREES).sum(axis=1)
-    proposals = mode + steps @ root.T
-    log_weights = log_joint(proposals, x, y, lam) - log_proposal
-    return independence_chain(proposals, log_weights, rng)[_BURN_IN:]
+    # The log likelihood is concave, so the posterior is no wider than the prior. A Student's t of
+    # that width covers its tails, and the chain cannot stick out there.
+    proposal = scipy.stats.multivariate_t(_mode(x, y, lam), np.eye(2) / lam, df=_DEGREES)
+    proposals = proposal.rvs(_BURN_IN + _THIN * n, random_state=rng)
+    log_weights = log_joint(proposals, x, y, lam) - proposal.logpdf(proposals)
+    return independence_chain(proposals, log_weights, rng)[_BURN_IN::_THIN]
 
 
 @sample_logistic_regression.slip
@@ -200,8 +193,8 @@ def precision_for_variance(
 @sample_logistic_regression.slip
 def laplace_alone(x: Array, y: Array, lam: float, n: int, rng: np.random.Generator) -> Array:
     """Your draws follow a Gaussian at the posterior's mode. With so few points it is skewed."""
-    mode, root = _laplace(x, y, lam)
-    return np.asarray(mode + rng.normal(size=(n, 2)) @ root.T)
+    mode = _mode(x, y, lam)
+    return rng.multivariate_normal(mode, np.linalg.inv(-curvature(mode, x, y, lam)), n)
 
 
 @sample_logistic_regression.slip

@@ -245,7 +245,7 @@ def derive_sweep(proof: Proof, given: Sym, implements: Sym, x: Sym) -> None:
 def unordered_draws(
     x: Array, K: int, alpha: float, prior_precision: float, n: int, rng: np.random.Generator
 ) -> Array:
-    return collect(sweeps(x, K, alpha, prior_precision, rng), n, burn_in=60, thin=8)
+    return collect(sweeps(x, K, alpha, prior_precision, rng), n, burn_in=60, thin=10)
 
 
 @sample_bayes_mixture.solution
