@@ -110,7 +110,7 @@ def filled_in(
 
 def _hidden_test(name: str) -> str:
     exercise = Library().by_part[name]
-    part = next(part for part in exercise.solved_parts() if part.name == name)
+    part = exercise.solved_part(name)
     judge = Judge(exercise, part, seed=0)
     table = [
         [

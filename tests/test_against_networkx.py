@@ -1,21 +1,16 @@
 """The graph algorithms of PRML chapter 8, held against networkx."""
 
-from functools import cache
 from itertools import combinations
 
 import networkx as nx
+from bundled import solution
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checker.model.course import BUNDLED, Library
+from checker.model.course import BUNDLED
 from checker.model.mounting import import_from_course
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None)
-
-
-@cache
-def solution(name):
-    return next(p.solve for p in Library().by_part[name].solved_parts() if p.name == name)
 
 
 def shared_model(name):

@@ -2,21 +2,15 @@
 
 import numpy as np
 import pytest
+from bundled import solution
 from scipy.special import expit
 from sklearn.gaussian_process import GaussianProcessClassifier, GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, WhiteKernel
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import rbf_kernel
 
-from checker.model.course import Library
-
-LIBRARY = Library()
 BETA = 4.0
 KERNEL = ConstantKernel(2.0) * RBF(0.8) + ConstantKernel(0.3) * DotProduct(0.5)
-
-
-def solution(name):
-    return next(part.solve for part in LIBRARY.by_part[name].solved_parts() if part.name == name)
 
 
 def pairwise(x, y):

@@ -2,22 +2,15 @@
 
 import numpy as np
 import pytest
+from bundled import solve
 from sklearn.cluster import KMeans
 from sklearn.linear_model import ARDRegression, BayesianRidge
 from sklearn.mixture import GaussianMixture
 
-from checker.model.course import Library
-
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
-LIBRARY = Library()
 N, D, K = 60, 4, 3
 FLAT_HYPERPRIORS = {"alpha_1": 0, "alpha_2": 0, "lambda_1": 0, "lambda_2": 0}
-
-
-def solve(name, *arguments):
-    part = next(part for part in LIBRARY.by_part[name].solved_parts() if part.name == name)
-    return part.solve(*arguments)
 
 
 def close_to(expected):

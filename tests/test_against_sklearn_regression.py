@@ -5,22 +5,15 @@ the two precisions are those that E[α] and E[β] obey at the variational fixed 
 weights' precision lambda, and the noise's alpha.
 """
 
-from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from bundled import solution
 from sklearn.linear_model import BayesianRidge
-
-from checker.model.course import Library
 
 # A Gamma factor of this shape is a point mass, to within 1e-8 in the bound.
 SHARP = 1e9
-
-
-@cache
-def solution(name):
-    return next(part for part in Library().by_part[name].solved_parts() if part.name == name).solve
 
 
 @pytest.fixture(

@@ -4,19 +4,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from bundled import solve
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC, SVR
 
-from checker.model.course import Library
 from checker.numeric import minimise
 
-LIBRARY = Library()
 HARD_MARGIN = {"kernel": "linear", "C": 1e8, "tol": 1e-10}
-
-
-def solve(name, *arguments):
-    parts = LIBRARY.by_part[name].solved_parts()
-    return next(part for part in parts if part.name == name).solve(*arguments)
 
 
 def near(expected):

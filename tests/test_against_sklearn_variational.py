@@ -1,24 +1,15 @@
 """The variational mixture's solutions, against scikit-learn's with a Dirichlet prior."""
 
-from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from bundled import solution
 from scipy import special, stats
 from sklearn.mixture import BayesianGaussianMixture, GaussianMixture
 
-from checker.model.course import Library
-
 # Each fit is cut off after one sweep, on purpose.
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-
-LIBRARY = Library()
-
-
-@cache
-def solution(name):
-    return next(part for part in LIBRARY.by_part[name].solved_parts() if part.name == name).solve
 
 
 def close(expected):

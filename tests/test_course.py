@@ -4,20 +4,15 @@ import runpy
 from pathlib import Path
 
 import pytest
+from bundled import LIBRARY, part_named
 
 from checker.judging.attempts import run_here
 from checker.judging.judge import Judge
 from checker.model.cases import fresh_seed
-from checker.model.course import Library
 from checker.proof import Evidence
 from checker.verifying.verify import verify
 
-LIBRARY = Library()
 ANSWERS = sorted(Path(__file__).with_name("answers").glob("*.py"))
-
-
-def part_named(name):
-    return next(part for part in LIBRARY.by_part[name].solved_parts() if part.name == name)
 
 
 def test_the_gaussian_product_is_proved_for_any_dimension():

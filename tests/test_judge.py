@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from answers import textbook
+from bundled import LIBRARY
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.linalg import det, inv
@@ -18,16 +19,14 @@ from scipy import sparse
 from checker.judging.judge import Judge
 from checker.judging.verdict import Status
 from checker.model.cases import cases_for
-from checker.model.course import Library
 from checker.runtime.plain import plain
 
 seeds = st.integers(0, 2**128)
-LIBRARY = Library()
 
 
 def judge(name, seed=0):
     exercise = LIBRARY.by_part[name]
-    return Judge(exercise, next(p for p in exercise.solved_parts() if p.name == name), seed)
+    return Judge(exercise, exercise.solved_part(name), seed)
 
 
 def product_verdict(rewrite, seed=0):

@@ -89,7 +89,7 @@ def exercise(tmp_path_factory):
 
 
 def verdicts(exercise, name, sampler, runs=5):
-    part = next(part for part in exercise.solved_parts() if part.name == name)
+    part = exercise.solved_part(name)
     return [Judge(exercise, part, seed).judge_function(sampler) for seed in range(runs)]
 
 

@@ -39,10 +39,10 @@ BREAKAGES = {
         ".total_variance * 1.0001",
         "verifier: The verifier by_quad",
     ),
-    "verifier absent": ("@variance_from_moments.verifier", "", "There is no verifier"),
+    "verifier absent": ("@gaussian_variance.verifier", "", "There is no verifier"),
     "verifier never applies": (
-        "moments.verifier",
-        "moments.verifier(when=lambda m2: m2 < 0)",
+        "variance.verifier",
+        "variance.verifier(when=lambda m2: m2 < 0)",
         "no case",
     ),
     "verifier leans on the solution": (
@@ -57,17 +57,17 @@ BREAKAGES = {
         '    return proof.define("u", m2 - m1**2)\n',
         "not derived",
     ),
-    "derivation absent": ("@variance_from_moments.derivation", "", "There is no derivation"),
+    "derivation absent": ("@gaussian_variance.derivation", "", "There is no derivation"),
     "solution wrong": (SOLUTION, SOLUTION + " * 1.0001", "verifier: The verifier"),
     "solution differs from the derivation": (SOLUTION, SOLUTION + " + 1", "derived result differs"),
     "solution is NaN": (SOLUTION, SOLUTION + " + float('nan')", "is NaN"),
     "solution raises": (SOLUTION, SOLUTION + " / 0", "variance.py:16: ZeroDivisionError"),
-    "solution absent": ("@variance_from_moments.solution", "", "has no solution"),
+    "solution absent": ("@gaussian_variance.solution", "", "has no solution"),
     "cases ill-conditioned": ("draw(positives())", "draw(positives(1e-8, 2e-8))", "Rounding alone"),
     "slip is right": ("return m1**2 - m2", "return m2 - m1**2", "The slip sign passes"),
     "slips alike": ("return m1**2 - m2", "return m2 - m1", "sign is taken for mean_not_squared"),
     "slip has no sentence": ('"""Can a variance be negative?"""', "", "needs a docstring"),
-    "only one slip": ("@variance_from_moments.slip\ndef sign", "def sign", "at least 2 slips"),
+    "only one slip": ("@gaussian_variance.slip\ndef sign", "def sign", "at least 2 slips"),
 }
 
 
@@ -91,7 +91,7 @@ def test_a_broken_piece_is_found(tmp_path, breakage):
 
 
 def test_claims_about_a_solution_must_exclude_a_slip(tmp_path):
-    start, end = REFERENCE.index("def derive"), REFERENCE.index("@variance_from_moments.solution")
+    start, end = REFERENCE.index("def derive"), REFERENCE.index("@gaussian_variance.solution")
     enumeration = """def derive(proof, solution):
     proof.exhaust("constants", range(5), lambda c: {})
 """
@@ -115,7 +115,7 @@ def test_the_command_exits_with_1_and_says_what_failed(tmp_path):
 @needs_linux
 def test_an_own_course_mixes_with_the_bundled_one_and_stays_secret(tmp_path):
     solution = course(tmp_path).reference_path
-    answer = f"open({str(solution)!r})\nvariance_from_moments = lambda m1, m2: m2 - m1 * m1\n"
+    answer = f"open({str(solution)!r})\ngaussian_variance = lambda m1, m2: m2 - m1 * m1\n"
     config = "exercises:\n  hw-variance: 1\n  prml-10.38: {cavity: 2}"
     graded = Graded(tmp_path, {"s.py": answer + CAVITY}, config=config)
     assert graded.students["s"]["total"] == 3
@@ -142,12 +142,12 @@ def test_mutants_reach_helpers_and_leave_them_unchanged():
 
 
 def test_a_misprint_must_be_shown_false_by_a_verifier(tmp_path):
-    misprint = '\n@variance_from_moments.slip\ndef printed_form(m1, m2):\n    """Wrong."""\n'
+    misprint = '\n@gaussian_variance.slip\ndef printed_form(m1, m2):\n    """Wrong."""\n'
     misprint += "    return m2 - m1 * abs(m1)\n"
-    exercise = course(tmp_path, "moments.verifier", "moments.verifier(when=lambda m1: m1 > 0)")
+    exercise = course(tmp_path, "variance.verifier", "variance.verifier(when=lambda m1: m1 > 0)")
     exercise.reference_path.write_text(REFERENCE + misprint)
     assert verify(exercise, seed=0).problems == [
-        "variance_from_moments, verifier: No verifier shows that printed_form is false."
+        "gaussian_variance, verifier: No verifier shows that printed_form is false."
     ]
 
 

@@ -2,14 +2,7 @@
 
 import numpy as np
 import pytest
-
-from checker.model.course import Library
-
-LIBRARY = Library()
-
-
-def part_named(name):
-    return next(part for part in LIBRARY.by_part[name].solved_parts() if part.name == name)
+from bundled import part_named
 
 
 def six_decimals(value):

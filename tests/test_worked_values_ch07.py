@@ -3,16 +3,9 @@
 import numpy as np
 import pytest
 import scipy
+from bundled import solve
 
-from checker.model.course import Library
 from checker.numeric import maximise
-
-LIBRARY = Library()
-
-
-def solve(name, *arguments):
-    parts = LIBRARY.by_part[name].solved_parts()
-    return next(part for part in parts if part.name == name).solve(*arguments)
 
 
 def test_the_parzen_rule_is_not_the_nearest_mean_rule():

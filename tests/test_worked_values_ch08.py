@@ -5,21 +5,13 @@ from functools import cache
 
 import numpy as np
 import pytest
+from bundled import solve
 from numpy.testing import assert_allclose
 
-from checker.model.course import BUNDLED, Library
+from checker.model.course import BUNDLED
 from checker.model.mounting import import_from_course
 
 TABLE_8_2 = np.reshape([0.192, 0.144, 0.048, 0.216, 0.192, 0.064, 0.048, 0.096], (2, 2, 2))
-
-
-@cache
-def solved(name):
-    return next(part for part in Library().by_part[name].solved_parts() if part.name == name)
-
-
-def solve(name, *inputs):
-    return solved(name).solve(*inputs)
 
 
 def course_file(folder, name):

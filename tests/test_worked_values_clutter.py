@@ -2,15 +2,9 @@
 
 import numpy as np
 import pytest
-
-from checker.model.course import Library
+from bundled import solve_on_arrays
 
 ROWS = np.array([[2, -1], [1.5, 0], [-4, 3], [2.5, -0.5]])
-
-
-def solve(name, *arguments):
-    part = next(part for part in Library().by_part[name].solved_parts() if part.name == name)
-    return part.solve(*(np.array(x, dtype=float) if isinstance(x, list) else x for x in arguments))
 
 
 @pytest.mark.parametrize(
@@ -24,15 +18,19 @@ def solve(name, *arguments):
     ],
 )
 def test_adf(rows, w, expected):
-    assert solve("adf_log_evidence", rows, w, 10, 100) == pytest.approx(expected, abs=1e-9)
+    assert solve_on_arrays("adf_log_evidence", rows, w, 10, 100) == pytest.approx(
+        expected, abs=1e-9
+    )
 
 
 def test_cavity_and_normaliser():
-    assert np.hstack(solve("cavity", [1, -1], 0.5, [2, 0], 2)) == pytest.approx(
+    assert np.hstack(solve_on_arrays("cavity", [1, -1], 0.5, [2, 0], 2)) == pytest.approx(
         [2 / 3, -4 / 3, 2 / 3]
     )
-    assert np.hstack(solve("cavity", [1, -1], 0.5, [2, 0], -2)) == pytest.approx([1.2, -0.8, 0.4])
-    assert solve("clutter_normalizer", [2, -1], [0.5, 0.5], 2, 0.3, 10) == pytest.approx(
+    assert np.hstack(solve_on_arrays("cavity", [1, -1], 0.5, [2, 0], -2)) == pytest.approx(
+        [1.2, -0.8, 0.4]
+    )
+    assert solve_on_arrays("clutter_normalizer", [2, -1], [0.5, 0.5], 2, 0.3, 10) == pytest.approx(
         0.0212603765873
     )
 
@@ -50,18 +48,20 @@ def test_cavity_and_normaliser():
     ],
 )
 def test_moments_and_site(x, m_cav, moments, site):
-    m, v = solve("clutter_moments", x, m_cav, 2, 0.3, 10)
-    Z = solve("clutter_normalizer", x, m_cav, 2, 0.3, 10)
+    m, v = solve_on_arrays("clutter_moments", x, m_cav, 2, 0.3, 10)
+    Z = solve_on_arrays("clutter_normalizer", x, m_cav, 2, 0.3, 10)
     assert np.hstack([m, v]) == pytest.approx(moments, abs=1e-9)
-    assert np.hstack(solve("clutter_site", m, v, m_cav, 2, Z)) == pytest.approx(site, abs=1e-9)
+    assert np.hstack(solve_on_arrays("clutter_site", m, v, m_cav, 2, Z)) == pytest.approx(
+        site, abs=1e-9
+    )
 
 
 def test_one_pass_of_ep_gives_the_evidence_of_adf():
     mean, variance, sites = np.zeros(2), 100.0, []
     for x in ROWS:
-        Z = solve("clutter_normalizer", x, mean, variance, 0.3, 10)
-        m, v = solve("clutter_moments", x, mean, variance, 0.3, 10)
-        sites.append(solve("clutter_site", m, v, mean, variance, Z))
+        Z = solve_on_arrays("clutter_normalizer", x, mean, variance, 0.3, 10)
+        m, v = solve_on_arrays("clutter_moments", x, mean, variance, 0.3, 10)
+        sites.append(solve_on_arrays("clutter_site", m, v, mean, variance, Z))
         mean, variance = m, v
-    evidence = solve("ep_log_evidence", *map(np.array, zip(*sites, strict=True)), 100)
+    evidence = solve_on_arrays("ep_log_evidence", *map(np.array, zip(*sites, strict=True)), 100)
     assert evidence == pytest.approx(-21.5419378749, abs=1e-9)

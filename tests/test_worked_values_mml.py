@@ -2,25 +2,15 @@
 
 import numpy as np
 import pytest
+from bundled import LIBRARY, part_named, solve_on_arrays
 from scipy import integrate, stats
 
 from checker.judging.judge import Judge
-from checker.model.course import Library
 
-LIBRARY = Library()
 TABLE = [[0.01, 0.02, 0.03, 0.1, 0.1], [0.05, 0.1, 0.05, 0.07, 0.2], [0.1, 0.05, 0.03, 0.05, 0.04]]
 MIXTURE = ([0.4, 0.6], [[10, 2], [0, 0]], [[[1, 0], [0, 1]], [[8.4, 2], [2, 1.7]]])
 IN_X, IN_Y = ([0.4, 0.6], [10, 0], [1, 8.4]), ([0.4, 0.6], [2, 0], [1, 1.7])
 THREE_FAMILIES = ([0.5, 0.3, 0.2], 1.0, 2.0, 1.5, 3.0, 0.7)
-
-
-def part_named(name):
-    return next(part for part in LIBRARY.by_part[name].solved_parts() if part.name == name)
-
-
-def solve(name, *arguments):
-    arrays = (np.array(x, dtype=float) if isinstance(x, list) else x for x in arguments)
-    return part_named(name).solve(*arrays)
 
 
 def passes(name, function):
@@ -28,11 +18,13 @@ def passes(name, function):
 
 
 def test_the_table():
-    p_x, p_y = solve("marginals", TABLE)
+    p_x, p_y = solve_on_arrays("marginals", TABLE)
     assert p_x == pytest.approx([0.16, 0.17, 0.11, 0.22, 0.34])
     assert p_y == pytest.approx([0.26, 0.47, 0.27])
-    assert solve("conditional_x", TABLE, 0) == pytest.approx(np.array([1, 2, 3, 10, 10]) / 26)
-    assert solve("conditional_y", TABLE, 2) == pytest.approx(np.array([3, 5, 3]) / 11)
+    assert solve_on_arrays("conditional_x", TABLE, 0) == pytest.approx(
+        np.array([1, 2, 3, 10, 10]) / 26
+    )
+    assert solve_on_arrays("conditional_y", TABLE, 2) == pytest.approx(np.array([3, 5, 3]) / 11)
 
 
 @pytest.mark.parametrize(
@@ -47,23 +39,25 @@ def test_the_table():
     ],
 )
 def test_the_mixture(name, arguments, expected):
-    assert solve(name, *arguments) == pytest.approx(expected, abs=1e-6)
+    assert solve_on_arrays(name, *arguments) == pytest.approx(expected, abs=1e-6)
 
 
 def test_the_mixtures_marginal():
-    assert solve("mixture_marginal", *MIXTURE, 1)(1) == pytest.approx(0.233594, abs=1e-6)
+    assert solve_on_arrays("mixture_marginal", *MIXTURE, 1)(1) == pytest.approx(0.233594, abs=1e-6)
 
 
 def test_the_beta_posterior_has_mass_1_and_the_shifted_normaliser_does_not():
     part, flips = part_named("beta_posterior_pdf"), np.array([1, 0, 1, 1, 0])
     slip = next(s for s in part.slips if s.name == "exponents_in_the_normaliser")
-    assert solve("beta_posterior", flips, 2, 2) == (5, 4)
+    assert solve_on_arrays("beta_posterior", flips, 2, 2) == (5, 4)
     assert integrate.quad(part.solve, 0, 1, (flips, 2, 2))[0] == pytest.approx(1)
     assert integrate.quad(slip.function, 0, 1, (flips, 2, 2))[0] == pytest.approx(3 / 14)
 
 
 def test_the_mango():
-    assert solve("bag_posterior", [0.6, 0.4], [[4, 2], [4, 4]], 0) == pytest.approx([2 / 3, 1 / 3])
+    assert solve_on_arrays("bag_posterior", [0.6, 0.4], [[4, 2], [4, 4]], 0) == pytest.approx(
+        [2 / 3, 1 / 3]
+    )
 
 
 def test_another_natural_form_of_the_beta_passes():
@@ -79,18 +73,20 @@ def test_another_natural_form_of_the_beta_passes():
 def test_a_variable_through_its_own_cdf_is_uniform():
     law = stats.gamma(2.5)
     for y in (0.01, 0.4, 0.99):
-        assert solve("transformed_density", y, law.pdf, law.ppf, law.pdf) == pytest.approx(1)
+        assert solve_on_arrays(
+            "transformed_density", y, law.pdf, law.ppf, law.pdf
+        ) == pytest.approx(1)
 
 
 def test_inverse_cdf_draws_pass_kolmogorov_smirnov():
     law = stats.gamma(2.5)
-    draws = solve("sample_by_inverse_cdf", law.ppf, 20_000, np.random.default_rng(0))
+    draws = solve_on_arrays("sample_by_inverse_cdf", law.ppf, 20_000, np.random.default_rng(0))
     assert stats.kstest(draws, law.cdf).pvalue > 1e-6
 
 
 def test_three_families_have_mass_1():
     def density(x):
-        return solve("three_family_density", x, *THREE_FAMILIES)
+        return solve_on_arrays("three_family_density", x, *THREE_FAMILIES)
 
     halves = [integrate.quad(density, *half)[0] for half in ((-np.inf, 0), (0, np.inf))]
     assert sum(halves) == pytest.approx(1)
@@ -101,7 +97,7 @@ def test_responsibilities_are_the_shares_of_draws_that_land_nearby():
     z = rng.choice(3, n, p=THREE_FAMILIES[0])
     x = np.choose(z, [rng.normal(1, 2**0.5, n), rng.exponential(1 / 1.5, n), rng.gamma(3, 0.7, n)])
     nearby = z[np.abs(x - 1.2) < 0.05]
-    shares = solve("three_family_responsibilities", 1.2, *THREE_FAMILIES)
+    shares = solve_on_arrays("three_family_responsibilities", 1.2, *THREE_FAMILIES)
     assert np.bincount(nearby) / len(nearby) == pytest.approx(shares, abs=3 / len(nearby) ** 0.5)
 
 
@@ -125,7 +121,7 @@ def test_a_plain_loop_passes_as_a_mixture_sampler():
 )
 def test_a_distorted_mixture_sampler_fails(distort):
     def sampler(n, alpha, means, covs, rng):
-        return solve("sample_gaussian_mixture", n, alpha, *distort(means, covs), rng)
+        return solve_on_arrays("sample_gaussian_mixture", n, alpha, *distort(means, covs), rng)
 
     assert not passes("sample_gaussian_mixture", sampler)
 
@@ -135,7 +131,7 @@ def test_the_error_of_a_kernel_estimate_is_that_of_simulated_data_sets():
     estimate = part_named("kde_density").solve
     data_sets = np.random.default_rng(0).normal(size=(10_000, N, 2))
     errors = np.array([estimate(x, X, h) for X in data_sets]) - stats.norm.pdf(x).prod()
-    bias, variance = solve("kde_bias_variance", x, N, h)
+    bias, variance = solve_on_arrays("kde_bias_variance", x, N, h)
     assert errors.mean() == pytest.approx(bias, abs=5 * stats.sem(errors))
     assert errors.var() == pytest.approx(variance, abs=5 * stats.sem((errors - bias) ** 2))
 

@@ -1,22 +1,15 @@
 """Variational solutions at values that can be worked by hand, and against each other."""
 
-from functools import cache
-
 import numpy as np
 import pytest
+from bundled import solution
 
-from checker.model.course import Library
 from checker.numeric import expect_rising_bound, gradient
 
 X = np.array([1.0, 2, 4, 5, 8])  # Mean 4, and squared deviations that sum to 30.
 PHI = np.array([[1, 0.5], [1, -1.5], [1, 2], [1, 0.2]])
 T = np.array([1.0, 0, 1, 0])
 M0, S0 = np.array([0.3, -0.4]), np.array([[2, 0.5], [0.5, 1]])
-
-
-@cache
-def solution(name):
-    return next(part for part in Library().by_part[name].solved_parts() if part.name == name).solve
 
 
 def test_the_broad_prior_divides_by_n_and_not_by_n_less_one():

@@ -1,29 +1,18 @@
 """The variational mixture: its solutions on exact cases, and its judges of witnesses."""
 
-from functools import cache
 from math import factorial, log
 
 import numpy as np
 import pytest
+from bundled import LIBRARY, part_named, solve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate, linalg, stats
 
 from checker.judging.judge import Judge
-from checker.model.course import Library
 
-LIBRARY = Library()
 X = np.array([[2, -1], [1.5, 0], [-4, 3], [2.5, -0.5]])
 PRIOR = 0.7, 1.8, np.array([0.5, -1]), np.array([[0.4, 0.1], [0.1, 0.2]]), 2.6
-
-
-@cache
-def part_named(name):
-    return next(part for part in LIBRARY.by_part[name].solved_parts() if part.name == name)
-
-
-def solve(name, *arguments):
-    return part_named(name).solve(*arguments)
 
 
 def passes(name, function):

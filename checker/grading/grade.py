@@ -89,10 +89,8 @@ class _Grader:
                 if program := self._open(hand_in, Path(unpacked)).program:
                     launcher.preload(program.notebook.slow_imports())
         self._questions = [
-            Question(Judge(item.exercise, part, seed))
+            Question(Judge(item.exercise, item.exercise.solved_part(item.part), seed))
             for item in assignment.items
-            for part in item.exercise.solved_parts()
-            if part.name == item.part
         ]
 
     def grade(self, hand_in: HandIn) -> StudentResult:
@@ -106,6 +104,7 @@ class _Grader:
             [Mark(verdict, item.points) for verdict, item in pairs],
             submission.notes + marked.notes,
             submission.needs_attention,
+            marked.advice,
         )
 
     def _open(self, hand_in: HandIn, unpacked: Path) -> Submission:

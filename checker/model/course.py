@@ -68,6 +68,9 @@ class Exercise:
         self._import(self.reference_path)
         return parts
 
+    def solved_part(self, name: str) -> Part:
+        return self.solved_parts()[self.part_names.index(name)]
+
     def _import(self, path: Path) -> ModuleType:
         try:
             return import_from_course(self.root, path)

@@ -1,8 +1,8 @@
 """The Parzen classifier and the nearest mean.
 
 N training points x_n have labels t_n = +1 or −1. Both classes occur, in numbers that may differ.
-A kernel k(x, x′) is a density in x, centred on x′. The Parzen estimate of a class's density
-p(x | t) is the mixture, with equal weights, of the kernels centred on that class's points.
+A symmetric kernel k(x, x′) is a density in x, centred on x′. The Parzen estimate of a class's
+density p(x | t) is the mixture, with equal weights, of the kernels centred on that class's points.
 
 Give both classes the prior probability ½, and find the rule that misclassifies least often. Then
 put k(x, x′) = φ(x)ᵀφ(x′) into that rule, although it is no density, and compare the result with

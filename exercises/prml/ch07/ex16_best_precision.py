@@ -57,6 +57,8 @@ def curvature_at_best(s: Precision, q: HighQuality) -> float:
 d2_lambda.case("the worked example", alpha=1 / 3, s=1, q=2)
 best_alpha.case("the worked example", s=1, q=2)
 best_alpha.case("the borderline", s=4, q=-2)
+best_alpha.case("a column that is only just worth keeping", s=3.96, q=2)
+best_alpha.case("a column that is only just not worth keeping", s=4.04, q=2)
 best_alpha.case("a column of no quality", s=2, q=0)
 curvature_at_best.case("the worked example", s=1, q=2)
 

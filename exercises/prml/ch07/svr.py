@@ -20,8 +20,9 @@ def solved_regression(draw: Draw, sides: Array) -> dict[str, Any]:
     """
     C, eps = draw(COSTS), draw(HALF_WIDTHS)
     sides = np.r_[sides, np.full(abs(int(sides.sum())), -np.sign(sides.sum()))]
-    outside = sides * draw.rng.uniform(1.1, 3, len(sides))
-    inside = draw.rng.uniform(-0.9, 0.9, len(sides))
+    # Distances from the tube's edge are even in the logarithm, so that many points are near it.
+    outside = sides * (1 + 2 * 100 ** -draw.rng.random(len(sides)))
+    inside = draw.rng.choice([-1, 1], len(sides)) * (1 - 50 ** -draw.rng.random(len(sides)))
     residuals = np.r_[rounded(eps * np.where(sides == 0, inside, outside)), eps, -eps]
     share = draw(reals(0.2, 0.8))
     pull = C * np.r_[sides, share, -share]
