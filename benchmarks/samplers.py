@@ -72,7 +72,7 @@ def main() -> None:
 
 def count_rejections(library: Library, subject: Subject, runs: int) -> Counter[Sampler]:
     exercise = library.by_part[subject.part]
-    part = next(part for part in exercise.solved_parts() if part.name == subject.part)
+    part = exercise.solved_part(subject.part)
     rejections: Counter[Sampler] = Counter()
     for _ in range(runs):
         judge = Judge(exercise, part, seed := fresh_seed())

@@ -1,26 +1,19 @@
 """The summaries of bayes-mcmc-output, held against ArviZ and against AR(1) theory."""
 
 import warnings
-from functools import cache
 
 import numpy as np
 import pytest
+from bundled import solution
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import signal, stats
-
-from checker.model.course import Library
 
 with warnings.catch_warnings(action="ignore", category=FutureWarning):
     import arviz as az
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None)
 masses = st.floats(0.3, 0.99)
-
-
-@cache
-def solution(name):
-    return next(p.solve for p in Library().by_part[name].solved_parts() if p.name == name)
 
 
 def autoregressive(phi, count, length, seed=0):

@@ -63,7 +63,7 @@ def run_jags(folder, source, inputs, nodes, thin):
 def judge_of(model):
     name = MODELS[model][0]
     exercise = Library().by_part[name]
-    return Judge(exercise, next(p for p in exercise.solved_parts() if p.name == name), SEED)
+    return Judge(exercise, exercise.solved_part(name), SEED)
 
 
 def source_of(model):

@@ -88,6 +88,17 @@ RUNNING = {
         NEEDS_ONE,
         SUM,
     ),
+    "command_inside_a_block": notebook("if True:\n    !pip install x\n    ONE = 1", NEEDS_ONE, SUM),
+    "failing_main_block": notebook(
+        'if __name__ == "__main__":\n    open("absent")\n    ONE = 1', NEEDS_ONE, SUM
+    ),
+    "previous_result": notebook("3 - 2", "ONE = _", NEEDS_ONE, SUM),
+    "warnings_as_errors": notebook(
+        "import warnings\nwarnings.simplefilter('error')", cavity_that("warnings.warn('x')"), SUM
+    ),
+    "lists_its_libraries": notebook(
+        "ONE = int('numpy' in open('/proc/self/maps').read())", NEEDS_ONE, SUM
+    ),
     "plots": notebook(
         "import matplotlib.pyplot as plt",
         "plt.plot([1, 2]); plt.title('$x^2$'); plt.savefig('p.png'); plt.show()",

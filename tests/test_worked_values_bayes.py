@@ -1,18 +1,12 @@
 """Values for the Bayesian models that can be worked on paper, and facts that span several parts."""
 
-from functools import cache
-
 import numpy as np
 import pytest
+from bundled import solution
 from scipy import integrate
 
-from checker.model.course import BUNDLED, Library
+from checker.model.course import BUNDLED
 from checker.model.mounting import import_from_course
-
-
-@cache
-def solution(name):
-    return next(p.solve for p in Library().by_part[name].solved_parts() if p.name == name)
 
 
 def test_beta_parameters():

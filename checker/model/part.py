@@ -143,8 +143,9 @@ def part(
 ) -> Any:
     """Declare a function for the student to write.
 
-    `seconds` is a budget of CPU time of its own. Only training should ask for fewer `cases`;
-    a part on graphs needs more, since a wrong rule is right on most small graphs.
+    `seconds` is a budget of CPU time of its own. Only samplers and training, where one case is
+    much work, should ask for fewer `cases`. A part on graphs needs more, since a wrong rule is
+    right on most small graphs.
     """
     return Part(stub, seconds, cases) if stub else lambda stub: Part(stub, seconds, cases)
 

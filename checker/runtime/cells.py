@@ -100,6 +100,7 @@ class LoadedNotebook:
 
     def _run(self, position: Position, statement: Statement) -> None:
         self._announce(position)
+        self._shell.skipped_a_command = False
         try:
             module = ast.Module([statement.node] if statement.node else [], [])
             code = compile(module, self._files[position[0]], "exec", _FLAGS, dont_inherit=True)
@@ -117,6 +118,8 @@ class LoadedNotebook:
                 self._too_early[position] = statement
         else:
             self._bound_at.update(dict.fromkeys(statement.binds, position))
+            if self._shell.skipped_a_command:
+                self._note(position, statement, "shell commands are not run")
         for name in self._request["names"]:
             value = self._namespace.get(name)
             if callable(value) and value is not self.functions.get(name):

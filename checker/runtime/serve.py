@@ -4,6 +4,7 @@ import os
 import random
 import socket
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -89,7 +90,9 @@ def _answer(
 
     try:
         arguments, probes = decode_inputs(case, proxy)
-        answer = encode(call(function, arguments, probes))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            answer = encode(call(function, arguments, probes))
     except BaseException as error:
         stop_if_exhausted(error)
         channel.say("Failed", **vars(describe(error, notebook.is_own_file)))

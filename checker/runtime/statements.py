@@ -29,9 +29,14 @@ class Statement:
 def split(source: str, transform: Transform) -> list[Statement]:
     source = _OBSERVING_MAGIC.sub(r"\1", source)
     try:
-        return _parse(source, 0, transform)
+        statements = _parse(source, 0, transform)
     except _UNPARSABLE:
-        return list(_salvage(source, transform))
+        statements = list(_salvage(source, transform))
+    if statements and isinstance(last := statements[-1].node, ast.Expr):
+        # Later cells may refer to this one's result as `_`.
+        last.value = ast.NamedExpr(ast.Name("_", ast.Store()), last.value)
+        ast.fix_missing_locations(last)
+    return statements
 
 
 def _parse(source: str, offset: int, transform: Transform) -> list[Statement]:
@@ -72,7 +77,9 @@ def _salvage(source: str, transform: Transform) -> Iterator[Statement]:
 
 
 def _singly(node: ast.stmt) -> list[ast.stmt]:
-    """`import a, b` as two statements, so that a missing module costs only itself."""
+    """`import a, b` as two statements, and a main block as its own, so that each fails alone."""
+    if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
+        return [alone for inner in node.body for alone in _singly(inner)]
     if isinstance(node, ast.Import):
         return [ast.copy_location(ast.Import([name]), node) for name in node.names]
     if isinstance(node, ast.ImportFrom):

@@ -22,16 +22,19 @@ class NotRun(RuntimeError):
 
 
 def make_unattended(shell: Any) -> None:
-    def refuse(reason: str) -> Callable[..., Any]:
-        def refusal(*_: Any, **__: Any) -> Any:
-            raise NotRun(reason)
+    def no_input(*_: Any, **__: Any) -> str:
+        raise NotRun("nobody is there to type input")
 
-        return refusal
+    def no_commands(*_: Any, **__: Any) -> list[str]:
+        # In Jupyter a command that fails raises nothing, so the code round it goes on.
+        shell.skipped_a_command = True
+        return []
 
     def ignore(*_: Any, **__: Any) -> None:
         return None
 
-    no_commands = refuse("shell commands are not run")
+    shell.skipped_a_command = False
+    shell.db = {}  # Its profile folder is gone.
     shell.system = shell.getoutput = no_commands
     for name in _SHELL_MAGICS:
         shell.register_magic_function(no_commands, "line", name)
@@ -39,11 +42,12 @@ def make_unattended(shell: Any) -> None:
         shell.register_magic_function(no_commands, "cell", name)
     for name in ("timeit", "debug", "pdb"):
         shell.register_magic_function(ignore, "line", name)
+    shell.register_magic_function(ignore, "cell", "audit")
     shell.enable_matplotlib = lambda gui=None: ("inline", "agg")
     shell.display_formatter.format = lambda *_, **__: ({}, {})
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
 
-    vars(builtins).update(get_ipython=lambda: shell, input=refuse("nobody is there to type input"))
+    vars(builtins).update(get_ipython=lambda: shell, input=no_input)
     vars(getpass).update(getpass=builtins.input)
     sys.breakpointhook = ignore
     vars(pdb).update(set_trace=ignore)
@@ -74,7 +78,14 @@ def _replace_checker() -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] == "checker"]:
         del sys.modules[name]
     stand_in = sys.modules["checker"] = types.ModuleType("checker")
-    vars(stand_in).update(check=lambda function=None, *_, **__: function)
+    vars(stand_in).update(check=lambda function=None, *_, **__: function, Proof=_IdleProof)
+
+
+class _IdleProof:
+    """A student's own proof earns no marks, so its steps are not tried."""
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return lambda *_, **__: None
 
 
 def _run_pools_on_threads() -> None:

@@ -72,6 +72,10 @@ def _restrict_files(policy: Policy, scratch: Path) -> None:
                 rules.allow_path(path, _READ_FILE | AccessFS.READ_DIR if is_folder else _READ_FILE)
         for path in policy.listable:
             rules.allow_path(path, AccessFS.READ_DIR)
+        with suppress(FileNotFoundError):
+            # scikit-learn reads this. It is held open, since /proc may otherwise make a new inode.
+            os.set_inheritable(os.open("/proc/self/maps", os.O_PATH), True)
+            rules.allow_path("/proc/self/maps", AccessFS.READ_FILE)
         rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
         rules.allow_path(scratch, AccessFS(sum(_SCRATCH)))
         rules.restrict()
