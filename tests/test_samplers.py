@@ -132,6 +132,14 @@ def test_correlation_fails_where_independence_is_asked_for(exercise):
     assert not any(v.passed for v in verdicts(exercise, "independent", chain(0.1)))
 
 
+def test_draws_that_are_too_regular_are_not_independent(exercise):
+    def antithetic(mean, precision, n, rng):
+        half = rng.normal(size=n // 2)
+        return mean + rng.permutation(np.r_[half, -half]) / precision**0.5
+
+    assert all("varies less" in v.message for v in verdicts(exercise, "independent", antithetic))
+
+
 def test_a_chain_that_mixes_too_slowly_is_told_so(exercise):
     for verdict in verdicts(exercise, "chained", chain(0.995)):
         assert "mix too slowly" in verdict.message

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from checker.judging.attempts import Attempt
 from checker.numeric.comparison import Estimate, Mismatch
-from checker.numeric.sampling import chance_limit
+from checker.numeric.sampling import chance_floor, chance_limit
 
 # Far from the target, a sampler's noise is no longer the target's, but grows with the distance.
 _SHARE_OF_DISTANCE = 0.05
+# Over fewer cases, counts can hit their expectation exactly by luck.
+_MIN_EXACT = 12
 
 Scores = dict[str, dict[int, float]]
 
@@ -16,6 +18,11 @@ def pool(attempts: Sequence[Attempt]) -> None:
     """If a statistic is off over the cases, record a fault on those where it is furthest off."""
     for what, scores in _scores(attempts).items():
         total = sum(score * score for score in scores.values())
+        exact = [d.score for a in attempts for d in a.deviations if d.what == what and d.is_exact]
+        if len(exact) >= _MIN_EXACT and sum(z * z for z in exact) < chance_floor(len(exact)):
+            problem = f"{what} varies less than chance would make it: the draws are not independent"
+            attempts[min(scores)].faults[""] = Mismatch(problem)
+            return
         if total <= chance_limit(len(scores)):
             continue
         for number, score in scores.items():

@@ -72,7 +72,9 @@ def covariances(size: Size, *, scale: Scale | float = 1.0) -> Inputs:
 def stacked(count: Size, inputs: Inputs) -> Inputs:
     """`count` draws of an array, along a new first axis."""
     shape = (count, *inputs.shape)
-    description = f"array of shape {_spelled(shape)}; for each i, [i] is: {inputs.description}"
+    description = (
+        f"array of shape {_spelled(shape)}, stacking {count} of these: {inputs.description}"
+    )
     stack = inputs.drawn_by(lambda draw: np.array([draw(inputs) for _ in range(draw(count))]))
     return replace(stack, shape=shape, description=description)
 

@@ -33,6 +33,8 @@ class Deviation:
     expected: float
     standard_error: float
     advice: str = ""
+    # The error is the true one and not a bound, so scores that are all too small are wrong too.
+    is_exact: bool = False
 
     @property
     def score(self) -> float:
@@ -44,6 +46,11 @@ class Deviation:
 def chance_limit(count: int) -> float:
     """The largest sum of `count` squared scores that chance can account for."""
     return float(scipy.special.chdtri(count, _RATE_A_STATISTIC))
+
+
+def chance_floor(count: int) -> float:
+    """The smallest such sum."""
+    return float(scipy.special.chdtri(count, 1 - _RATE_A_STATISTIC))
 
 
 class Target:
@@ -76,7 +83,9 @@ class Target:
         for what, values in self._statistics(draws):
             mean, spread = self._moments[what]
             error = max(spread * noise, _CONSTANT * (abs(mean) or 1))
-            deviations.append(Deviation(what, float(values.mean()), mean, error, advice))
+            is_exact = not (worth or self._own_noise) and error == spread * noise
+            is_exact = is_exact and what.startswith("the mean of")
+            deviations.append(Deviation(what, float(values.mean()), mean, error, advice, is_exact))
         return deviations if worth else [*deviations, *self._serial_correlations(draws)]
 
     def _statistics(self, points: Array) -> Iterator[tuple[str, Array]]:

@@ -65,6 +65,12 @@ class Notebook:
                     return True
         return False
 
+    def parameters_of(self, function: str) -> list[str] | None:
+        """The words in the brackets of its last `def`, if it has one."""
+        pattern = rf"^def[ \t]+{function}[ \t]*\(([^)]{{0,2000}})"
+        found = re.findall(pattern, "\n".join(cell.source for cell in self.code), re.MULTILINE)
+        return re.findall(r"\w+", found[-1]) if found else None
+
     def slow_imports(self) -> list[str]:
         imported = self.imported_modules()
         return [module for module in _PRELOADABLE if module in imported or module == "numpy.random"]

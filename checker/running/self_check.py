@@ -1,17 +1,20 @@
 """Judges whichever parts a student's own file defines, on fresh inputs."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from checker.errors import UsageError
 from checker.judging.judge import Judge
+from checker.judging.verdict import Verdict
 from checker.model.cases import fresh_seed
 from checker.model.course import Exercise, Library
 from checker.running.launchers import open_launcher
 from checker.running.limits import Limits
 from checker.running.marking import Marked, Question, mark
-from checker.running.notebooks import Unreadable, read_notebook
+from checker.running.notebooks import Notebook, Unreadable, read_notebook
 from checker.running.student import Program, StudentCode
 
 
@@ -40,7 +43,38 @@ def check_file(
         StudentCode(launcher, program, list(library.by_part), fresh_seed()) as code,
     ):
         marked = mark(code, choose)
-    if not marked.verdicts:
+    if not required:
+        marked = _without_helpers(marked, notebook, library)
+    if not marked.verdicts and not marked.advice.summary:
         notes = "".join(f" {note}" for note in marked.notes[:3])
         raise UsageError(f"{path} defines no function that `checker list` names.{notes}")
     return marked
+
+
+def _without_helpers(marked: Marked, notebook: Notebook, library: Library) -> Marked:
+    """A student's own helper may share its name with a part that they have never heard of.
+
+    It is taken for one if it fails, has other parameters, and is alone in its chapter while
+    another chapter is being answered.
+    """
+    chapters = Counter(library.by_part[verdict.part].path.parent for verdict in marked.verdicts)
+
+    def is_declared_alike(verdict: Verdict) -> bool:
+        words = notebook.parameters_of(verdict.part)
+        part = library.by_part[verdict.part].solved_part(verdict.part)
+        return words is None or set(part.signature) <= set(words)
+
+    answers = [v for v in marked.verdicts if v.passed or is_declared_alike(v)]
+    helpers = [
+        verdict
+        for verdict in marked.verdicts
+        if answers
+        and verdict not in answers
+        and chapters[library.by_part[verdict.part].path.parent] == 1
+    ]
+    notes = [
+        f"{v.part} was taken for a helper of your own. To judge it, add --exercise {v.exercise}."
+        for v in helpers
+    ]
+    verdicts = [verdict for verdict in marked.verdicts if verdict not in helpers]
+    return replace(marked, verdicts=verdicts, notes=marked.notes + notes)

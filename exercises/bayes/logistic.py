@@ -81,7 +81,10 @@ def labelled_points(draw: Draw) -> dict[str, Any]:
     y = (np.arange(8) >= draw.rng.integers(1, 4)).astype(float)
     if lam > 1:
         y[draw.rng.integers(4, 7)] = 0
-    y = 1 - y if draw.number >= CASES / 2 else y
+    return _with_posterior(x, 1 - y if draw.number >= CASES / 2 else y, lam)
+
+
+def _with_posterior(x: Array, y: Array, lam: float) -> dict[str, Any]:
     posterior = Posterior(
         lambda: quadrature(lambda w: _log_joint(w, x[:, None], y, lam), np.zeros(2), 9 / lam**0.5),
         indexed("w", 2),
@@ -103,6 +106,14 @@ def sample_logistic_regression(
     posterior itself, not from an approximation. Any method will do. n is 3,000, and the draws must
     be worth at least 1,000 independent ones, so drop a chain's burn-in and thin it as needed.
     """
+
+
+# The slope's posterior is nearly half a Gaussian, which no Gaussian approximation can pass for.
+for _x, _y in (([-9, 8], [0, 1]), ([-8, -7, 10], [1, 1, 0]), ([-12, 9, 11], [0, 1, 1])):
+    sample_logistic_regression.case(
+        "a pair of widely separated classes",
+        labelled_points=_with_posterior(np.array(_x), np.array(_y), 0.5),
+    )
 
 
 @sample_logistic_regression.verifier

@@ -140,7 +140,7 @@ def gibbs_sigma_log_ratio(
     old: Spread,
     new: Annotated[float, positives().drawn_by(_other_spread)],
 ) -> float:
-    """The conditional of sigma[k] has no standard form, but a Metropolis step needs only a ratio.
+    """A Metropolis step on sigma[k] needs only a ratio of its conditional density.
 
     Return the log of its density at new over its density at old, if mu[k] = mu_k. old lies in
     (0, 10). new is positive, and the result is −inf if it exceeds 10.

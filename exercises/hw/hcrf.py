@@ -16,7 +16,7 @@ flattened in numpy's order, with the last index running fastest:
 
 score(y, s, X) is the total over all frames for a path s. Then
 
-    Z(y, X) = ∑ exp(score(y, s, X)), over all kᵀ paths s,
+    Z(y, X) = ∑ exp(score(y, s, X)), over all k^T paths s,
     P(s | y, X) = exp(score(y, s, X)) / Z(y, X),
     P(y | X) = Z(y, X) / (Z(0, X) + … + Z(m − 1, X)).
 
@@ -27,8 +27,8 @@ On n sequences with their labels, training minimises
 Logarithms are natural. Wherever w is given, a sequence may have hundreds of frames, and Z may then
 be too large for a float.
 
-If you work from the homework sheet: it counts from 1 and flattens by columns, and its eq. 17, the
-recursion for β, has a misprint.
+Erratum: The homework sheet that this exercise follows has a misprint in its eq. 17, the recursion
+for β. It also counts from 1 and flattens by columns, unlike this statement.
 """
 
 from typing import Any, NamedTuple

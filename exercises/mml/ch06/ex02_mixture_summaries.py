@@ -150,6 +150,12 @@ def mixture_mode_2d(
 
 
 mixture_mode_2d.case("the book's mixture", **BOOK_MIXTURE)
+mixture_mode_2d.case(
+    "a mixture whose highest peak is not near its densest mean",
+    weights=[0.4, 0.4, 0.2],
+    means=[[0.1, 1], [1.9, 1], [8, 5]],
+    covs=[np.eye(2), np.eye(2), 0.4 * np.eye(2)],
+)
 
 
 @mixture_mode_2d.verifier
