@@ -1,18 +1,17 @@
 """A verified exercise checker and autograder for probabilistic machine learning."""
 
-from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from checker.notebook import check
+    from checker.notebook import check, load_ipython_extension
+    from checker.proof import Proof
 
-__all__ = ["check"]
+__all__ = ["Proof", "check", "load_ipython_extension"]
 
 
-def __getattr__(name: str) -> Callable[..., Any]:
+def __getattr__(name: str) -> Any:
     # Lazy, because the process that forks students' code must load none of the judge.
-    if name == "check":
-        from checker.notebook import check
-
-        return check
-    raise AttributeError(f"module 'checker' has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module 'checker' has no attribute {name!r}")
+    return getattr(import_module("checker.proof" if name == "Proof" else "checker.notebook"), name)

@@ -1,4 +1,4 @@
-"""`check`, for use in a notebook or a script."""
+"""`check` and `%%audit`, for use in a notebook."""
 
 import functools
 import sys
@@ -13,6 +13,7 @@ from checker.model.cases import fresh_seed
 from checker.model.course import Library, is_course
 from checker.reports import terminal
 from checker.reports.escaping import for_terminal
+from checker.running.advice import advise
 
 
 class Checked:
@@ -44,7 +45,7 @@ def check(function: Callable[..., Any]) -> Checked:
     if not callable(function):
         raise TypeError("check takes the function itself: write check(f), not check(f(...)).")
     verdict = _judge(function, _name_of(function, sys._getframe(1).f_globals))
-    _show(verdict)
+    _show(terminal.of_verdict(verdict), verdict=verdict)
     return Checked(function, verdict)
 
 
@@ -61,7 +62,7 @@ def _judge(function: Callable[..., Any], name: str) -> Verdict:
     if name not in parts:
         hint = did_you_mean(name, parts) or " `checker list` shows the names."
         return Verdict("", name, Status.MISSING, f"No exercise has a part with this name.{hint}")
-    part = next(part for part in parts[name].solved_parts() if part.name == name)
+    part = parts[name].solved_part(name)
     return Judge(parts[name], part, fresh_seed()).judge_function(function, _is_own_file)
 
 
@@ -74,13 +75,39 @@ def _is_own_file(name: str) -> bool:
     return not name.startswith((str(Path(__file__).parent), sys.prefix, sys.base_prefix, "<frozen"))
 
 
-def _show(verdict: Verdict) -> None:
-    text = for_terminal(terminal.of_verdict(verdict))
-    ipython = sys.modules.get("IPython")
-    if ipython and hasattr(ipython.get_ipython(), "kernel"):
+def audit(_line: str, cell: str) -> None:
+    """Judge each step of the mathematics in this cell, which is written as in Markdown."""
+    # With no delimiter at all, the whole cell is one formula.
+    is_bare = not any(
+        opening in cell for opening in ("$", r"\[", r"\(", r"\begin{align", r"\begin{eq")
+    )
+    advice = advise([("this cell", f"$${cell.strip()}$$" if is_bare else cell)])
+    if advice.summary:
+        _show(terminal.of_advice(advice), advice=advice)
+    else:
+        print("There is no step to check in this cell.")
+
+
+def load_ipython_extension(shell: Any) -> None:
+    shell.register_magic_function(audit, "cell")
+
+
+def _shell() -> Any:
+    return ipython.get_ipython() if (ipython := sys.modules.get("IPython")) else None
+
+
+def _show(text: str, **shown: object) -> None:
+    if hasattr(_shell(), "kernel"):
         from checker.reports.pages import render
 
-        html = render("cell_output.html", verdict=verdict)
-        ipython.display.display({"text/plain": text, "text/html": html}, raw=True)
+        bundle = {
+            "text/plain": for_terminal(text),
+            "text/html": render("cell_output.html", **shown),
+        }
+        sys.modules["IPython"].display.display(bundle, raw=True)
     else:
-        print(text)
+        print(for_terminal(text))
+
+
+if _shell():
+    load_ipython_extension(_shell())

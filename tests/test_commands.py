@@ -151,12 +151,25 @@ def test_check_runs_beside_the_students_own_files(tmp_path):
 
 def test_a_helper_that_shares_a_distant_parts_name_is_not_judged(tmp_path):
     helper = "def sum_features(table):\n    return table.sum()\n"
+    renamed = "def sum_features(f, g):\n    return f\n"
     mistake = "def clutter_site(m):\n    return m\n"
-    write_files(tmp_path, {"a.py": CAVITY + helper, "b.py": CAVITY + mistake, "c.py": helper})
+    write_files(
+        tmp_path,
+        {
+            "a.py": CAVITY + helper,
+            "b.py": CAVITY + mistake,
+            "c.py": helper,
+            "d.py": CAVITY + renamed,
+        },
+    )
     result = run("check", tmp_path / "a.py")
     assert result.returncode == 0
     assert "sum_features was taken for a helper" in result.stdout
-    assert [run("check", tmp_path / name).returncode for name in ("b.py", "c.py")] == [1, 1]
+    assert [run("check", tmp_path / name).returncode for name in ("b.py", "c.py", "d.py")] == [
+        1,
+        1,
+        1,
+    ]
 
 
 def test_check_in_a_script_prints_and_returns_the_function(capsys):

@@ -8,13 +8,16 @@ import zipfile
 import pytest
 from classroom import (
     CAVITY,
+    CONFIG,
     SUM,
     WAYS,
     WRONG_CAVITY,
     Graded,
     cavity_that,
     code,
+    needs_linux,
     notebook,
+    run,
     write_files,
 )
 
@@ -92,6 +95,12 @@ RUNNING = {
     "failing_main_block": notebook(
         'if __name__ == "__main__":\n    open("absent")\n    ONE = 1', NEEDS_ONE, SUM
     ),
+    "failure_inside_a_block": notebook(
+        "import warnings\nwith warnings.catch_warnings():\n    import absent\n    ONE = 1",
+        NEEDS_ONE,
+        SUM,
+    ),
+    "name_reused_for_a_function": notebook(CAVITY, SUM, "sum_features = sum_features(abs, abs)"),
     "previous_result": notebook("3 - 2", "ONE = _", NEEDS_ONE, SUM),
     "warnings_as_errors": notebook(
         "import warnings\nwarnings.simplefilter('error')", cavity_that("warnings.warn('x')"), SUM
@@ -143,6 +152,11 @@ FILES = {
     "constants.py": "ONE = 1  # for cavity",
     "starter_too/starter.ipynb": notebook(STUB),
     "starter_too/mine.ipynb": RIGHT,
+    "starter_too/later starter.ipynb": notebook(
+        "def cavity(m):\n    pass", "def sum_features(): ..."
+    ),
+    "with_a_printout.ipynb": RIGHT,
+    "with_a_printout.ipynb - Colab.pdf": b"%PDF-1.7",
     "two_versions/final.ipynb": RIGHT,
     "two_versions/older draft.ipynb": notebook(WRONG_CAVITY, SUM),
 }
@@ -162,6 +176,7 @@ UNREADABLE = {
 }
 INCOMPLETE = {
     "deleted_cell.ipynb": notebook(SUM),
+    "misspelt.ipynb": notebook(CAVITY.replace("def cavity", "def Cavity"), SUM),
     "stub.ipynb": notebook(STUB, SUM),
     "retyped.ipynb": notebook({"cell_type": "markdown", "source": CAVITY}, SUM),
     "needs_the_data.ipynb": notebook(SUM, "ONE = float(open('absent.csv').read())", NEEDS_ONE),
@@ -212,8 +227,9 @@ def test_the_notebook_is_found_and_read(found, student):
 
 
 def test_the_report_says_which_file_was_used_and_why(found):
-    assert "mine.ipynb was graded, not starter.ipynb: it attempts the most" in found.notes(
-        "starter_too"
+    assert (
+        "mine.ipynb was graded, not later starter.ipynb, starter.ipynb: it attempts the most"
+        in found.notes("starter_too")
     )
     assert not found.students["starter_too"]["needs_attention"]
     assert "final.ipynb was graded, not older draft.ipynb: it was saved last" in found.notes(
@@ -236,6 +252,7 @@ def test_an_unreadable_file_is_listed_with_its_cause(found, file):
     ("student", "status", "words"),
     [
         ("deleted_cell", "missing", "No function called cavity"),
+        ("misspelt", "missing", "Is Cavity meant to have that name?"),
         ("stub", "missing", "Not attempted"),
         ("retyped", "missing", "cell 1, which is not a code cell"),
         ("needs_the_data", "error", "name 'ONE' is not defined (cell 3, line 2"),
@@ -253,3 +270,29 @@ def test_files_that_are_no_students_are_named(found):
     assert {"README", "constants"}.isdisjoint(found.students)
     assert "README.txt is not a submission" in found.process.stdout
     assert "constants.py is imported by a notebook" in found.process.stdout
+
+
+@needs_linux
+def test_odd_names_stay_apart_and_doubtful_layouts_are_pointed_out(tmp_path):
+    names = [".dot", "cy", "cy (1)", os.fsdecode(b"Ren\xe8"), os.fsdecode(b"Ren\xe9")]
+    earlier_output = {"graded/seed.txt": "0", "graded/results.json": "{}"}
+    graded = Graded(tmp_path, {f"{name}.ipynb": RIGHT for name in names} | earlier_output)
+    assert [entry["total"] for entry in graded.students.values()] == [5] * len(names)
+    assert "cy (1) and cy are graded as two students" in graded.process.stdout
+    wrapped = Graded(tmp_path / "wrapped", {"hw3/a.ipynb": RIGHT, "hw3/b.ipynb": RIGHT})
+    assert "If hw3 holds the whole class" in wrapped.process.stdout
+
+
+@needs_linux
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [
+        (["hw3/a.ipynb", "hw3/b.ipynb", "README.txt"], ["a", "b"]),
+        (["a/hw.ipynb", "b/hw.ipynb"], ["a", "b"]),
+        (["a/hw.ipynb"], ["a"]),
+    ],
+)
+def test_a_class_zip_may_wrap_the_class_in_a_folder(tmp_path, files, students):
+    write_files(tmp_path, {"class.zip": zipped(dict.fromkeys(files, RIGHT)), "grading.yml": CONFIG})
+    results = json.loads(run("grade", "class.zip", "--json", cwd=tmp_path).stdout)
+    assert [entry["student"] for entry in results["students"]] == students

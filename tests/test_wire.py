@@ -118,7 +118,7 @@ def test_an_oracle_is_answered_from_outside_within_its_limit(tmp_path):
     write_files(
         tmp_path, {"exercises/line.py": ORACLE_EXERCISE, "reference/line.py": ORACLE_SOLUTION}
     )
-    frugal = "def slope_of(line):\n    return (line(2) - line(0)) / 2"
+    frugal = "def slope_of(line):\n    return (line(x=2) - line(0)) / 2"
     files = {"a.py": frugal, "b.py": frugal, "greedy.py": frugal + " + 0 * line(1)"}
     graded = Graded(tmp_path, files, config="exercises: {line: 1}")
     assert graded.statuses("a") == graded.statuses("b") == ["pass"]

@@ -78,7 +78,13 @@ def check(
     exercises = library(course)
     marked = check_file(file, exercises, exercises.select(exercise or []), kernel)
     passed = sum(verdict.passed for verdict in marked.verdicts)
-    document = {"parts": [*map(documents.of_verdict, marked.verdicts)], "notes": marked.notes}
+    document = {
+        "parts": [*map(documents.of_verdict, marked.verdicts)],
+        "notes": marked.notes,
+        "steps": documents.of_advice(marked.advice),
+    }
     lines = [*map(terminal.of_verdict, marked.verdicts), *(f"Note: {n}" for n in marked.notes)]
+    if marked.advice.summary:
+        lines.append(f"{terminal.of_advice(marked.advice)} This is advice, and moves no marks.")
     report(json, document, "\n".join([*lines, f"{passed} of {len(marked.verdicts)} parts pass."]))
     raise typer.Exit(passed < len(marked.verdicts))

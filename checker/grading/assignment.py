@@ -145,4 +145,4 @@ def _number(node: yaml.Node, what: str) -> float:
             return float(text)
     except ValueError:
         pass
-    raise _Mistake(node, f"{what} needs a number from 0 up, such as 10 or 2.5, not '{text}'.")
+    raise _Mistake(node, f"{what} needs a number from 0 to a million, such as 2.5, not '{text}'.")

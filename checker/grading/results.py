@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from checker.grading.assignment import Assignment, total_of
 from checker.judging.verdict import Verdict
+from checker.running.advice import Advice
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class StudentResult:
     marks: list[Mark]
     notes: list[str]
     needs_attention: bool
+    advice: Advice
 
     @property
     def total(self) -> float:

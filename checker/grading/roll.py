@@ -2,20 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from os import fsencode
 from os.path import realpath
 from pathlib import Path
 
 from checker.errors import UsageError
 from checker.grading.archives import unpack
+from checker.grading.seed import SEED_FILE
 from checker.running.notebooks import Notebook, Unreadable, read_notebook
 
 CODE_SUFFIX = re.compile(r"(\.ipynb( ?\(\d+\))?(\.ipynb|\.txt|\.json)?|\.py)$", re.IGNORECASE)
 # What students hand in by mistake, in place of a notebook.
 _OTHER_SUFFIX = re.compile(r"\.(zip|pdf|html?|docx?|rar|7z|tar|tar\.gz|tgz)$", re.IGNORECASE)
-_CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini")
+_CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class Roll:
 
 
 def is_clutter(path: Path) -> bool:
-    return path.name.startswith(".") or path.name in _CLUTTER
+    is_hidden = path.name.startswith(".") and not path.name.lower().endswith(".ipynb")
+    return is_hidden or path.name.startswith(("._", ".~")) or path.name in _CLUTTER
 
 
 def call_roll(source: Path, parts: Sequence[str], own_files: Sequence[Path], spare: Path) -> Roll:
@@ -52,17 +55,15 @@ def call_roll(source: Path, parts: Sequence[str], own_files: Sequence[Path], spa
 
     by_student: dict[str, list[Path]] = {}
     for path in handed_in:
-        suffix = CODE_SUFFIX.search(path.name) or _OTHER_SUFFIX.search(path.name)
         if path in roll.helpers.values():
             roll.notes.append(f"{path.name} is imported by a notebook, so it is not a student.")
-        elif suffix or path.is_dir():
-            name = path.name[: suffix.start()] if suffix and not path.is_dir() else path.name
-            name = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
-            by_student.setdefault(name, []).append(path)
+        elif student := _student_of(path):
+            by_student.setdefault(student, []).append(path)
         else:
             roll.notes.append(f"{path.name} is not a submission, and was left out.")
     if not by_student:
         raise UsageError(f"There are no submissions in {source}.")
+    roll.notes += _doubts(by_student)
     roll.hand_ins = [
         HandIn(name, by_student[name]) for name in sorted(by_student, key=str.casefold)
     ]
@@ -76,8 +77,45 @@ def _unpacked(archive: Path, folder: Path, roll: Roll) -> Path:
     except Unreadable as problem:
         raise UsageError(f"{archive} {problem}.") from None
     # Zipping a folder puts the whole class one level down.
-    contents = [path for path in folder.iterdir() if not is_clutter(path)]
-    return contents[0] if len(contents) == 1 and contents[0].is_dir() else folder
+    if len(contents := _hand_ins(folder)) == 1 and _may_hold_a_class(contents[0]):
+        return contents[0]
+    return folder
+
+
+def _student_of(path: Path) -> str | None:
+    name = path.name
+    if path.is_dir():
+        # Marks from an earlier run are no student's work.
+        entries = {inner.name for inner in path.glob("*")}
+        if SEED_FILE in entries and entries <= {
+            SEED_FILE,
+            "results.json",
+            "grades.csv",
+            "feedback",
+        }:
+            return None
+    elif suffix := CODE_SUFFIX.search(name) or _OTHER_SUFFIX.search(name):
+        # A printout is called `NAME.ipynb - Colab.pdf`.
+        name = re.split(r"(?i)\.ipynb", name[: suffix.start()])[0] or name
+    else:
+        return None
+    return unicodedata.normalize("NFC", fsencode(name).decode(errors="backslashreplace"))
+
+
+def _hand_ins(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("*") if not is_clutter(path) and _student_of(path)]
+
+
+def _may_hold_a_class(path: Path) -> bool:
+    return len({_student_of(inner) for inner in _hand_ins(path)}) > 1
+
+
+def _doubts(by_student: dict[str, list[Path]]) -> Iterator[str]:
+    for student, paths in by_student.items():
+        if (original := re.sub(r" ?\(\d+\)$", "", student)) != student and original in by_student:
+            yield f"{student} and {original} are graded as two students."
+        if len(by_student) == 1 and _may_hold_a_class(paths[0]):
+            yield f"If {student} holds the whole class, grade that folder: here it is one student."
 
 
 def _sort_scripts(

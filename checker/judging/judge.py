@@ -1,5 +1,6 @@
 """The judge of one part on one seed. It is built once and serves a whole class."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -24,6 +25,8 @@ from checker.model.course import Exercise
 from checker.model.part import Function, Part, Slip
 from checker.numeric.comparison import Mismatch
 from checker.runtime.calls import call
+
+_OPENING_WORD = re.compile(r"^(the|an|when|two|each|every|some|your|it|no|there|component) ")
 
 
 class Judge:
@@ -137,7 +140,7 @@ class Judge:
 
 
 def difference_of(fault: Mismatch) -> Difference:
-    # Outputs are case-sensitive (c and C), so only our own opening word is capitalised.
-    problem = "T" + fault.problem[1:] if fault.problem.startswith("the ") else fault.problem
+    # Names are case-sensitive (c and C), so only a plain opening word is capitalised.
+    problem = _OPENING_WORD.sub(lambda word: word[0].capitalize(), fault.problem)
     got, expected = ("" if value is None else shown(value) for value in (fault.got, fault.expected))
     return Difference(problem.rstrip("."), got, expected)

@@ -80,7 +80,10 @@ def _members(value: Any) -> list[Any]:
     # `{}` is the commonest way to write an empty set.
     if isinstance(value, frozenset) or (isinstance(value, dict) and not value):
         return list(value)
-    return _items(value)
+    try:
+        return _items(value)
+    except Unusable:
+        raise _should_be("a set", value) from None
 
 
 def _numbers(value: Any) -> Array:

@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from checker.grading.results import ClassResults
     from checker.judging.verdict import Verdict
     from checker.model.course import Exercise
+    from checker.running.advice import Advice
     from checker.verifying.verify import Findings
 
 Document = dict[str, Any]
@@ -23,6 +24,11 @@ def of_verdict(verdict: "Verdict") -> Document:
         "message": verdict.message,
         "slip": verdict.slip or None,
     }
+
+
+def of_advice(advice: "Advice") -> list[Document]:
+    fields = ("file", "line", "verdict", "message")
+    return [{name: getattr(step, name) for name in fields} for step in advice.steps]
 
 
 def of_findings(findings: "Findings") -> Document:
@@ -48,6 +54,7 @@ def of_class(results: "ClassResults") -> Document:
                 "file": result.file,
                 "needs_attention": result.needs_attention,
                 "notes": result.notes,
+                "steps": of_advice(result.advice),
                 "parts": [
                     of_verdict(mark.verdict) | {"points": mark.points, "possible": mark.possible}
                     for mark in result.marks

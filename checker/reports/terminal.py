@@ -13,6 +13,7 @@ from checker.reports.numbers import points
 if TYPE_CHECKING:
     from checker.grading.results import ClassResults
     from checker.judging.verdict import Verdict
+    from checker.running.advice import Advice
     from checker.verifying.verify import Findings
 
 EVIDENCE = {"PROVED": "proved", "PROVED_FIXED": "proved at fixed sizes", "CHECKED": "checked"}
@@ -34,6 +35,15 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 def of_verdict(verdict: "Verdict") -> str:
     head = f"{'✓' if verdict.passed else '✗'} {verdict.exercise} {verdict.part}: {verdict.status}"
     return head if verdict.passed else f"{head}\n{indent(verdict.message, '    ')}\n"
+
+
+def of_advice(advice: "Advice") -> str:
+    wrong = [
+        f"✗ {step.file}, line {step.line}: {step.message}\n"
+        + indent(f"left:  {step.left}\nright: {step.right}", "    ")
+        for step in advice.wrong
+    ]
+    return "\n".join([*wrong, advice.summary])
 
 
 def of_class(results: "ClassResults") -> str:

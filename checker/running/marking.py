@@ -1,11 +1,13 @@
 """Judges the functions of one notebook, from outside its process."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 
 from checker.judging.judge import Judge
 from checker.judging.verdict import Status, Verdict
+from checker.running.advice import Advice, advise
 from checker.running.limits import Cause, Stopped
 from checker.running.notebooks import Notebook
 from checker.running.replies import Loaded, Problem
@@ -13,6 +15,7 @@ from checker.running.requests import Calls
 from checker.running.student import StudentCode
 
 _MAX_NOTED_PROBLEMS = 30
+_MISSPELT = 0.85
 
 
 @dataclass
@@ -31,6 +34,7 @@ class Question:
 class Marked:
     verdicts: list[Verdict]
     notes: list[str]
+    advice: Advice = field(default_factory=Advice)
 
 
 def mark(code: StudentCode, choose: Callable[[set[str]], Sequence[Question]]) -> Marked:
@@ -47,7 +51,8 @@ def mark(code: StudentCode, choose: Callable[[set[str]], Sequence[Question]]) ->
         else _undefined(question.judge, loaded, code)
         for question in choose(attempted | loaded.defined_in.keys())
     ]
-    return Marked(verdicts, _notes(loaded, code))
+    written = [(cell.label, cell.source) for cell in code.program.notebook.text]
+    return Marked(verdicts, _notes(loaded, code), advise(written))
 
 
 def _judge(code: StudentCode, question: Question) -> Verdict:
@@ -73,7 +78,12 @@ def _undefined(judge: Judge, loaded: Loaded, code: StudentCode) -> Verdict:
             return judge.verdict(
                 Status.MISSING, f"It is in {cell.label}, which is not a code cell."
             )
-    return judge.verdict(Status.MISSING, f"No function called {name} was found.")
+    others = {
+        other.lower(): other for other in notebook.function_names() - loaded.defined_in.keys()
+    }
+    alike = get_close_matches(name.lower(), others, n=1, cutoff=_MISSPELT)
+    hint = f" Is {others[alike[0]]} meant to have that name?" if alike else ""
+    return judge.verdict(Status.MISSING, f"No function called {name} was found.{hint}")
 
 
 def _status(stopped: Stopped) -> Status:

@@ -21,6 +21,8 @@ _PRELOADABLE = (
 )
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^#\n]+)", re.MULTILINE)
 _NEXT_STATEMENT = re.compile(r"^[^\s)#]", re.MULTILINE)
+_RETURN = re.compile(r"\breturn\b[ \t]*(?!None\b|\.\.\.)[^\s#]")
+_FUNCTION = re.compile(r"^def[ \t]+(\w{1,100})", re.MULTILINE)
 _MAX_BINDINGS = 20
 _CONFLICT = re.compile(rb"^<{7}[ \r\n]", re.MULTILINE)
 _SIGNATURES = {b"%pdf": "a PDF", b"<": "a web page", b"pk\x03": "a zip or Word file"}
@@ -56,20 +58,19 @@ class Notebook:
         return modules - {""}
 
     def attempts(self, part: str) -> bool:
-        """Whether the code binds that name to something other than the starter's stub."""
+        """Whether the code binds that name to something other than a stub."""
         binding = re.compile(rf"^[ \t]*(?:def[ \t]+{part}[ \t]*\(|{part}[ \t]*=)", re.MULTILINE)
         for source in (cell.source for cell in self.code if part in cell.source):
             for start in islice(binding.finditer(source), _MAX_BINDINGS):
                 end = _NEXT_STATEMENT.search(source, start.end())
-                if "NotImplementedError" not in source[start.end() : end and end.start()]:
+                body = source[start.end() : end and end.start()]
+                gives_something = start[0].endswith("=") or _RETURN.search(body)
+                if gives_something and "NotImplementedError" not in body:
                     return True
         return False
 
-    def parameters_of(self, function: str) -> list[str] | None:
-        """The words in the brackets of its last `def`, if it has one."""
-        pattern = rf"^def[ \t]+{function}[ \t]*\(([^)]{{0,2000}})"
-        found = re.findall(pattern, "\n".join(cell.source for cell in self.code), re.MULTILINE)
-        return re.findall(r"\w+", found[-1]) if found else None
+    def function_names(self) -> set[str]:
+        return {name for cell in self.code for name in _FUNCTION.findall(cell.source)}
 
     def slow_imports(self) -> list[str]:
         imported = self.imported_modules()

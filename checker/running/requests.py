@@ -22,6 +22,7 @@ class Calls:
 def answer_proxy(proxies: Proxies, number: int, arguments: Any) -> bytes:
     """Call, for the student, a function of ours that was among the inputs."""
     try:
-        return framed({"value": encode(proxies[number](*decode(arguments)))})
+        positional, named = decode(arguments)
+        return framed({"value": encode(proxies[number](*positional, **named))})
     except Exception as error:
         return framed({"error": str(error)[:500]})

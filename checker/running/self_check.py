@@ -1,5 +1,6 @@
 """Judges whichever parts a student's own file defines, on fresh inputs."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
@@ -8,13 +9,12 @@ from pathlib import Path
 
 from checker.errors import UsageError
 from checker.judging.judge import Judge
-from checker.judging.verdict import Verdict
 from checker.model.cases import fresh_seed
 from checker.model.course import Exercise, Library
 from checker.running.launchers import open_launcher
 from checker.running.limits import Limits
 from checker.running.marking import Marked, Question, mark
-from checker.running.notebooks import Notebook, Unreadable, read_notebook
+from checker.running.notebooks import Unreadable, read_notebook
 from checker.running.student import Program, StudentCode
 
 
@@ -44,27 +44,25 @@ def check_file(
     ):
         marked = mark(code, choose)
     if not required:
-        marked = _without_helpers(marked, notebook, library)
+        marked = _without_helpers(marked, library)
     if not marked.verdicts and not marked.advice.summary:
         notes = "".join(f" {note}" for note in marked.notes[:3])
         raise UsageError(f"{path} defines no function that `checker list` names.{notes}")
     return marked
 
 
-def _without_helpers(marked: Marked, notebook: Notebook, library: Library) -> Marked:
+def _without_helpers(marked: Marked, library: Library) -> Marked:
     """A student's own helper may share its name with a part that they have never heard of.
 
-    It is taken for one if it fails, has other parameters, and is alone in its chapter while
+    It is taken for one if it takes another number of arguments, and is alone in its chapter while
     another chapter is being answered.
     """
     chapters = Counter(library.by_part[verdict.part].path.parent for verdict in marked.verdicts)
-
-    def is_declared_alike(verdict: Verdict) -> bool:
-        words = notebook.parameters_of(verdict.part)
-        part = library.by_part[verdict.part].solved_part(verdict.part)
-        return words is None or set(part.signature) <= set(words)
-
-    answers = [v for v in marked.verdicts if v.passed or is_declared_alike(v)]
+    answers = [
+        verdict
+        for verdict in marked.verdicts
+        if not re.search(rf"TypeError: {verdict.part}\(\) (takes|missing) ", verdict.message)
+    ]
     helpers = [
         verdict
         for verdict in marked.verdicts

@@ -53,7 +53,7 @@ def call(function: Callable[..., Any], arguments: Sequence[Any], probes: Probes)
 def describe(error: BaseException, is_own_file: Callable[[str], bool]) -> Raised:
     """`error`, with the last line of the student's own code that it passed through."""
     if isinstance(error, TooLarge):
-        return Raised("The result is too large", str(error))
+        return Raised("ValueError", f"the result is too large, with {error}")
     where = ""
     for frame, number in traceback.walk_tb(error.__traceback__):
         if is_own_file(name := frame.f_code.co_filename):

@@ -15,7 +15,7 @@ from typing import Any
 from .calls import describe
 from .channel import Channel
 from .plain import plain
-from .statements import Statement, split
+from .statements import Statement, is_use_of, split
 from .unattended import NotRun
 
 # Annotations are not evaluated, so that one naming a missing import costs no function.
@@ -56,6 +56,7 @@ class LoadedNotebook:
         self._folder = str(Path.cwd())
         self._files = [f"<{label}>" for label, _ in request["cells"]]
         self._problems: dict[Position, dict[str, Any]] = {}
+        self._bound: dict[str, Any] = {}
         self._bound_at: dict[str, Position] = {}
         self._too_early: dict[Position, Statement] = {}
 
@@ -79,10 +80,8 @@ class LoadedNotebook:
                 elif isinstance(statement.node, _DEFINITIONS) or not self._request["hurry"]:
                     self._run((cell, number), statement)
         self._run_what_came_too_early()
-        for name, function in self.functions.items():
-            # `cavity = cavity(…)` is common, and other functions may still call it.
-            if not callable(self._namespace.get(name)):
-                self._namespace[name] = function
+        # `cavity = cavity(…)` is common, and other functions may still call it.
+        self._namespace.update(self.functions)
         problems = [self._problems[position] for position in sorted(self._problems)]
         problems.sort(key=lambda problem: not problem["binds"])
         return problems[:_MAX_PROBLEMS]
@@ -100,31 +99,37 @@ class LoadedNotebook:
 
     def _run(self, position: Position, statement: Statement) -> None:
         self._announce(position)
-        self._shell.skipped_a_command = False
+        failures = self._shell.mishaps = []
         try:
-            module = ast.Module([statement.node] if statement.node else [], [])
-            code = compile(module, self._files[position[0]], "exec", _FLAGS, dont_inherit=True)
-            result = eval(code, self._namespace)
-            if code.co_flags & inspect.CO_COROUTINE:
-                # A kernel's main thread has a running event loop already.
-                with ThreadPoolExecutor(1) as helper:
-                    helper.submit(asyncio.run, result).result()
+            self._execute(statement, self._files[position[0]])
         except BaseException as error:
-            stop_if_exhausted(error)
-            raised = describe(error, self.is_own_file)
-            cause = f"{raised.kind}: {raised.message}".removesuffix(": ")
-            self._note(position, statement, str(error) if isinstance(error, NotRun) else cause)
+            failures.append(error)
             if isinstance(error, NameError) and isinstance(statement.node, _DEFINITIONS):
                 self._too_early[position] = statement
         else:
             self._bound_at.update(dict.fromkeys(statement.binds, position))
-            if self._shell.skipped_a_command:
-                self._note(position, statement, "shell commands are not run")
+        for failure in reversed(failures):
+            stop_if_exhausted(failure)
+            raised = describe(failure, self.is_own_file)
+            cause = f"{raised.kind}: {raised.message}".removesuffix(": ")
+            self._note(position, statement, str(failure) if isinstance(failure, NotRun) else cause)
+        failures.clear()
         for name in self._request["names"]:
             value = self._namespace.get(name)
-            if callable(value) and value is not self.functions.get(name):
-                self.functions[name] = value
-                self.defined_in.setdefault(name, []).append(position[0])
+            if value is not self._bound.get(name):
+                self._bound[name] = value
+                if callable(value) and not is_use_of(name, statement):
+                    self.functions[name] = value
+                    self.defined_in.setdefault(name, []).append(position[0])
+
+    def _execute(self, statement: Statement, file: str) -> None:
+        module = ast.Module([statement.node] if statement.node else [], [])
+        code = compile(module, file, "exec", _FLAGS, dont_inherit=True)
+        result = eval(code, self._namespace)
+        if code.co_flags & inspect.CO_COROUTINE:
+            # A kernel's main thread has a running event loop already.
+            with ThreadPoolExecutor(1) as helper:
+                helper.submit(asyncio.run, result).result()
 
     def _announce(self, position: Position) -> None:
         self._channel.say("At", cell=position[0], statement=position[1])

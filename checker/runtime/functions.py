@@ -16,9 +16,9 @@ class Formula:
 
     source: str
 
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         numeric = (np.asarray(x) if isinstance(x, list | tuple) else x for x in arguments)
-        return _compiled(self.source)(*numeric)
+        return _compiled(self.source)(*numeric, **keywords)
 
     def __repr__(self) -> str:
         return self.source
@@ -37,11 +37,11 @@ class Oracle:
     description: str
     calls: int = 1_000  # How many are left.
 
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         self.calls -= 1
         if self.calls < 0:
             raise ValueError("the function that you were given was called more often than allowed")
-        return self.function(*plain(arguments))
+        return self.function(*plain(arguments), **plain(keywords))
 
     def __repr__(self) -> str:
         return f"<{self.description}>"

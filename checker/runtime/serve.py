@@ -4,6 +4,7 @@ import os
 import random
 import socket
 import sys
+import threading
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -78,10 +79,13 @@ def _prepare(request: dict[str, Any]) -> None:
 def _answer(
     channel: Channel, notebook: LoadedNotebook, function: Callable[..., Any], case: Any
 ) -> None:
+    one_at_a_time = threading.Lock()
+
     def proxy(number: int) -> Callable[..., Any]:
-        def ask(*arguments: Any) -> Any:
-            channel.say("Ask", proxy=number, arguments=encode(plain(arguments)))
-            reply = channel.receive()
+        def ask(*arguments: Any, **keywords: Any) -> Any:
+            with one_at_a_time:
+                channel.say("Ask", proxy=number, arguments=encode(plain((arguments, keywords))))
+                reply = channel.receive()
             if "error" in reply:
                 raise ValueError(reply["error"])
             return decode_inputs(reply["value"], proxy)

@@ -11,6 +11,8 @@ _STARTS_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]"
 _DEFINITION = re.compile(r"^(?:async )?def\s+(\w+)", re.MULTILINE)
 _MAX_JOINED_CHUNKS = 40
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+# The built-in that notes the exception being handled.
+CARRY_ON = "_checker_carry_on"
 
 # Turns IPython's syntax into Python's.
 Transform = Callable[[str], str]
@@ -47,7 +49,7 @@ def _parse(source: str, offset: int, transform: Transform) -> list[Statement]:
         blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
         tree = ast.parse("\n" * blank_lines + transform(source))
     nodes = [alone for node in ast.increment_lineno(tree, offset).body for alone in _singly(node)]
-    return [Statement(node.lineno, _bound_names(node), node) for node in nodes]
+    return [Statement(node.lineno, _bound_names(node), _tolerant(node)) for node in nodes]
 
 
 def _salvage(source: str, transform: Transform) -> Iterator[Statement]:
@@ -86,6 +88,31 @@ def _singly(node: ast.stmt) -> list[ast.stmt]:
         imports = (ast.ImportFrom(node.module, [name], node.level) for name in node.names)
         return [ast.copy_location(alone, node) for alone in imports]
     return [node]
+
+
+def _tolerant(node: ast.stmt) -> ast.stmt:
+    """An `if` or a `with` in which each statement can fail alone too."""
+
+    def guarded(inner: ast.stmt) -> ast.stmt:
+        note = ast.Expr(ast.Call(ast.Name(CARRY_ON, ast.Load()), [], []))
+        handler = ast.ExceptHandler(ast.Name("Exception", ast.Load()), None, [note])
+        guard = ast.copy_location(ast.Try([_tolerant(inner)], [handler], [], []), inner)
+        return ast.fix_missing_locations(guard)
+
+    for block in ("body", "orelse") if isinstance(node, ast.If | ast.With) else ():
+        if statements := getattr(node, block, None):
+            setattr(
+                node, block, [guarded(alone) for inner in statements for alone in _singly(inner)]
+            )
+    return node
+
+
+def is_use_of(name: str, statement: Statement) -> bool:
+    """`f = f(…)` keeps a result under the function's name, and defines nothing."""
+    match statement.node:
+        case ast.Assign(value=ast.Call(func=ast.Name(called))):
+            return called == name
+    return False
 
 
 def _bound_names(node: ast.AST) -> tuple[str, ...]:

@@ -12,6 +12,8 @@ import types
 from collections.abc import Callable
 from typing import Any
 
+from .statements import CARRY_ON
+
 _SHELL_MAGICS = ("pip", "conda", "mamba", "micromamba", "uv", "sx", "system")
 _SHELL_CELL_MAGICS = ("bash", "sh", "script", "sx", "system", "!", "python", "python3", "cmd")
 _MAX_WORKERS = 4
@@ -27,13 +29,14 @@ def make_unattended(shell: Any) -> None:
 
     def no_commands(*_: Any, **__: Any) -> list[str]:
         # In Jupyter a command that fails raises nothing, so the code round it goes on.
-        shell.skipped_a_command = True
+        shell.mishaps.append(NotRun("shell commands are not run"))
         return []
 
     def ignore(*_: Any, **__: Any) -> None:
         return None
 
-    shell.skipped_a_command = False
+    # Failures after which a statement went on.
+    shell.mishaps = []
     shell.db = {}  # Its profile folder is gone.
     shell.system = shell.getoutput = no_commands
     for name in _SHELL_MAGICS:
@@ -48,6 +51,7 @@ def make_unattended(shell: Any) -> None:
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
 
     vars(builtins).update(get_ipython=lambda: shell, input=no_input)
+    vars(builtins)[CARRY_ON] = lambda: shell.mishaps.append(sys.exc_info()[1])
     vars(getpass).update(getpass=builtins.input)
     sys.breakpointhook = ignore
     vars(pdb).update(set_trace=ignore)

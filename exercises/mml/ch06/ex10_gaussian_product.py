@@ -51,6 +51,7 @@ gaussian_product.case(
     b=[-3.0, 4.0],
     B=[[0.6, -0.2], [-0.2, 1.5]],
 )
+gaussian_product.case("a pair of densities that are far apart", a=[20], A=[[1]], b=[-20], B=[[1.5]])
 
 
 @gaussian_product.verifier

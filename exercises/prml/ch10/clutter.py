@@ -41,3 +41,8 @@ def tilted(x: Array, mean: Array, variance: float, w: float, a: float) -> LogDen
 def log_bump(theta: Array, centre: Array, variance: float) -> Array:
     """The logarithm of a site without its scale. The variance may be negative or infinite."""
     return np.asarray(-np.square(theta - centre).sum(axis=-1) / (2 * variance))
+
+
+def search_box(x: Array, mean: Array, variance: float) -> tuple[Array, float]:
+    """A centre and a radius that take in both places where the mass may lie."""
+    return (x + mean) / 2, float(np.abs(x - mean).max() / 2 + 3 * np.sqrt(variance))

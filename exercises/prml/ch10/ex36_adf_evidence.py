@@ -23,7 +23,7 @@ import numpy as np
 
 from checker.model import Array, Dim, Draw, matrices, part, positives, rounded
 from checker.numeric import quadrature
-from exercises.prml.ch10.clutter import ClutterVariance, ClutterWeight, D, tilted
+from exercises.prml.ch10.clutter import ClutterVariance, ClutterWeight, D, search_box, tilted
 
 N = Dim("N", max=5)
 
@@ -44,7 +44,7 @@ def adf_log_evidence(X: Data, w: ClutterWeight, a: ClutterVariance, b: PriorVari
     """Return the natural logarithm of ADF's estimate of the evidence, for the rows of X in order.
 
     This is not the true evidence, and it depends on the order of the rows. X may have hundreds
-    of rows, and w may be exactly 0 or 1.
+    of rows, a Z may be very small, and w may be exactly 0 or 1.
     """
 
 
@@ -53,6 +53,8 @@ adf_log_evidence.case("the worked example", X=_ROWS, w=0.3, a=10, b=100)
 adf_log_evidence.case("the book's setting", N=6, D=1, w=0.5, a=10, b=100)
 adf_log_evidence.case("one without clutter", N=3, D=2, w=0)
 adf_log_evidence.case("one with nothing but clutter", N=3, D=2, w=1)
+adf_log_evidence.case("one far from the origin", X=[[90], [91], [0.5]], w=0.3, a=10, b=100)
+adf_log_evidence.case("an outlier that cannot be clutter", X=[[0.5], [20]], w=0, a=10, b=100)
 adf_log_evidence.case("a long data set", N=600, D=1, w=0.3)
 
 
@@ -60,7 +62,7 @@ adf_log_evidence.case("a long data set", N=600, D=1, w=0.3)
 def by_quadrature(X: Data, w: float, a: float, b: float) -> float:
     mean, variance, total = np.zeros(X.shape[1]), b, 0.0
     for x in X:
-        posterior = quadrature(tilted(x, mean, variance, w, a), mean, 9 * np.sqrt(variance))
+        posterior = quadrature(tilted(x, mean, variance, w, a), *search_box(x, mean, variance))
         mean, variance = posterior.mean, posterior.total_variance / len(x)
         total += posterior.log_mass
     return total

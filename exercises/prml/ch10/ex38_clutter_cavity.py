@@ -27,6 +27,7 @@ from exercises.prml.ch10.clutter import (
     Observation,
     Variance,
     log_bump,
+    search_box,
     tilted,
 )
 
@@ -65,6 +66,7 @@ def cavity(m: Centre, v: Width, m_n: Centre, v_n: SiteWidth) -> Cavity:
 cavity.case("the worked example", m=[1, -1], v=0.5, m_n=[2, 0], v_n=2)
 cavity.case("a site of negative variance", m=[1, -1], v=0.5, m_n=[2, 0], v_n=-2)
 cavity.case("a flat site", D=2, v_n=np.inf)
+cavity.case("a flat site in large units", D=2, scale=1e6, v_n=np.inf)
 
 
 @cavity.verifier
@@ -86,11 +88,11 @@ def clutter_normalizer(
 
 clutter_normalizer.case("the worked example", x=[2, -1], m_cav=[0.5, 0.5], v_cav=2, w=0.3, a=10)
 clutter_normalizer.case("the book's setting", D=1, w=0.5, a=10)
-clutter_normalizer.case("a distant point", x=[30, -20], m_cav=[0.5, 0.5], v_cav=2, w=0.3, a=10)
+clutter_normalizer.case("a distant point", x=[70, -50], m_cav=[0.5, 0.5], v_cav=2, w=0.3, a=10)
 
 
 @clutter_normalizer.verifier
 def by_integration(
     x: Array, m_cav: Array, v_cav: float, w: float, a: float, rng: np.random.Generator
 ) -> Any:
-    return integrate(tilted(x, m_cav, v_cav, w, a), m_cav, 3 * np.sqrt(v_cav), rng).mass
+    return integrate(tilted(x, m_cav, v_cav, w, a), *search_box(x, m_cav, v_cav), rng).mass

@@ -34,6 +34,7 @@ from exercises.prml.ch10.clutter import (
     Observation,
     Variance,
     log_bump,
+    search_box,
     tilted,
 )
 
@@ -59,13 +60,19 @@ clutter_moments.case("the worked example", x=[2, -1], m_cav=[0.5, 0.5], v_cav=2,
 clutter_moments.case("a point that widens the cavity", x=[5], m_cav=[1], v_cav=2, w=0.3, a=10)
 clutter_moments.case("the book's setting", D=1, w=0.5, a=10)
 clutter_moments.case("a very distant point", x=[200, 0], m_cav=[0.5, 0.5], v_cav=2, w=0.3, a=10)
+clutter_moments.case(
+    "a distant point that may be either", x=[60], m_cav=[0.1], v_cav=9, w=0.6, a=10
+)
+clutter_moments.case(
+    "a very distant point that is no clutter", x=[450], m_cav=[1], v_cav=100, w=0.5, a=10
+)
 
 
 @clutter_moments.verifier
 def by_integration(
     x: Array, m_cav: Array, v_cav: float, w: float, a: float, rng: np.random.Generator
 ) -> Moments:
-    density = integrate(tilted(x, m_cav, v_cav, w, a), m_cav, 3 * np.sqrt(v_cav), rng)
+    density = integrate(tilted(x, m_cav, v_cav, w, a), *search_box(x, m_cav, v_cav), rng)
     return Moments(density.mean, density.total_variance / len(x))
 
 

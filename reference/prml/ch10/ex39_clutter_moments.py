@@ -98,6 +98,16 @@ def densities_underflow(x: Array, m_cav: Array, v_cav: float, w: float, a: float
     return Moments(*matched(x, m_cav, v_cav, rho))
 
 
+@clutter_moments.slip
+def underflow_taken_for_clutter(
+    x: Array, m_cav: Array, v_cav: float, w: float, a: float
+) -> Moments:
+    """Where both densities are tiny you treat x as clutter, but a broad cavity can explain it
+    better. Compare their logarithms, and add no small constant."""
+    log_z, rho = weigh(x, m_cav, v_cav, w, a)
+    return Moments(*matched(x, m_cav, v_cav, rho if np.exp(log_z) else 0.0))
+
+
 @clutter_site.derivation
 def derive_site(proof: Proof, m: Sym, v: Sym, m_cav: Sym, v_cav: Sym, Z: Sym) -> tuple[Sym, ...]:
     theta = proof.vector("θ", m.rows)
