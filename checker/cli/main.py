@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from checker.cli import author, instructor, student
+from checker.cli import audit, author, instructor, student
 from checker.cli.common import warn
 from checker.errors import UsageError
 
@@ -22,6 +22,7 @@ app.command("list")(student.list_exercises)
 app.command()(student.show)
 app.command()(student.new)
 app.command()(student.check)
+app.command()(audit.audit)
 app.command()(instructor.grade)
 app.command()(author.verify)
 app.command()(author.manual)

@@ -1,0 +1,141 @@
+"""Gives one step its verdict. It holds if a reading of it holds; `refutation` decides the rest."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from checker.audit.comparison import is_up_to_a_constant
+from checker.audit.definitions import Definition, match
+from checker.audit.events import mismatch_in
+from checker.audit.printing import show
+from checker.audit.readings import Attempt, Link, Reading
+from checker.audit.refutation import refute, refute_restatement
+from checker.audit.stated_densities import fault_in_density
+from checker.audit.steps import Finding
+from checker.audit.tree import NONE, is_variable, walk
+from checker.audit.trial import Assumptions
+
+
+def judge(link: Link, cited: list[Definition], elsewhere: list[Definition]) -> Finding:
+    """`cited` are the definitions that the section refers to, and `elsewhere` all the others."""
+    statement, scope = link.statement, link.scope
+    if statement in scope.absorbed:
+        return Finding("definition", "A range or a constraint.")
+    own = [d for d in scope.definitions if d.statement is statement and d.link == link.place]
+    written = statement.sides[link.place : link.place + 2]
+    left, right = (side.node for side in written)
+    defines = next((d for d in own if not d.is_tentative or d.link == 0), None)
+    if left is None or right is None:
+        problem = written[0].problem or written[1].problem or "a side cannot be read"
+        return _definition(defines) if defines else unchecked(problem)
+    if mismatch := mismatch_in(left) or mismatch_in(right):
+        return Finding("wrong", f"This has no meaning: {mismatch}.")
+    if right.op == "dist" and right.args[0] == NONE and defines and defines.body:
+        right = defines.body
+    if link.sign == ":=" and defines:
+        return _definition(defines)
+    firm, tentative = _in_force(link, own, cited, elsewhere)
+    plain = Reading((left, right), (), Assumptions(scope.glossary))
+    bare = link.attempt(plain) if not (defines and is_variable(left)) else None
+    if bare and bare.holds:
+        return _holds(bare)
+    main = link.attempt(replace(plain, definitions=tuple(firm)))
+    rivals = [main]
+    is_new = bool(defines) and not main.used and is_variable(left)
+    for reading in _alternatives(link, main, tentative, is_new):
+        if rivals[-1].holds:
+            break
+        rivals.append(link.attempt(reading))
+    if rivals[-1].holds:
+        # What follows from this section's definitions is not a new one.
+        if any(used in scope.definitions and used in firm for used in rivals[-1].used):
+            for definition in own:
+                definition.is_tentative |= definition.head.op != "prob"
+        return _holds(rivals[-1])
+    if defines:
+        return (
+            fault_in_density(link, defines)
+            or refute_restatement(link, defines, rivals)
+            or _definition(defines)
+        )
+    finding = refute(link, rivals, bare)
+    return _definition(own[0]) if own and finding.verdict != "wrong" else finding
+
+
+def unchecked(reason: str) -> Finding:
+    return Finding("unchecked", f"Not checked: {reason}.")
+
+
+def _definition(definition: Definition) -> Finding:
+    return Finding("definition", f"Defines {show(definition.head)}.")
+
+
+def _holds(attempt: Attempt) -> Finding:
+    lines = sorted({d.statement.line_of(d.link) for d in attempt.used})
+    using = f"using line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}" if lines else ""
+    remarks = filter(None, [attempt.comparison.remark, using, attempt.reading.note])
+    return Finding("holds", ", ".join(["Holds at random values", *remarks]) + ".")
+
+
+def _in_force(
+    link: Link, own: list[Definition], cited: list[Definition], elsewhere: list[Definition]
+) -> tuple[list[Definition], list[Definition]]:
+    """The definitions that surely apply and those that may, each with the likeliest first."""
+    statement = link.statement
+    allows_loose = is_up_to_a_constant(statement, link.place)
+    keys = {d.key for d in own if d.link == 0}
+
+    def is_usable(definition: Definition) -> bool:
+        other = definition.statement
+        if definition.is_loose and not allows_loose:
+            return False
+        if other is statement:
+            return definition.link < link.place and not definition.is_tentative
+        is_later = other.order > statement.order and not other.is_declared
+        return not (
+            is_later
+            and definition.key in keys
+            and any(match(definition, d.head) is not None for d in own)
+        )
+
+    def rank(definition: Definition) -> tuple[int, int]:
+        ahead = definition.statement.place - statement.place
+        explains = 0 < ahead <= 6 and definition.looks_back
+        distance = abs(definition.statement.order - statement.order)
+        return (
+            0 if explains else 1 if definition.statement.order <= statement.order else 2,
+            distance,
+        )
+
+    local = sorted(filter(is_usable, link.scope.definitions), key=rank)
+    firm = [d for d in local if not d.is_tentative and (rank(d)[0] < 2 or d.is_introduced)]
+    firm += [d for d in cited if is_usable(d) and not d.is_tentative]
+    borrowed = sorted(filter(is_usable, elsewhere), key=lambda d: (not d.is_introduced, rank(d)))
+    return firm, [d for d in local if d not in firm] + borrowed
+
+
+def _alternatives(
+    link: Link, main: Attempt, tentative: list[Definition], is_new: bool
+) -> Iterator[Reading]:
+    firm = main.reading.definitions
+    if not is_new:
+        yield from link.notations(main)
+    widest = link.attempt(replace(main.reading, definitions=(*firm, *tentative)))
+    yield widest.reading
+    for attempt in (main, widest):
+        reading = attempt.reading
+        for used in attempt.used[:6]:
+            kin = [
+                d
+                for d in (*firm, *tentative)
+                if d.key == used.key and match(d, used.head) is not None
+            ]
+            rest = tuple(d for d in reading.definitions if d not in kin)
+            yield replace(reading, definitions=rest)
+            for other in [d for d in kin if d is not used][:3]:
+                yield replace(reading, definitions=(other, *rest))
+    # One borrowed definition at a time, since another section may use a letter differently.
+    mentioned = list(walk(*main.reading.sides, *(d.body for d in main.used if d.body)))
+    for definition in [d for d in widest.used if d not in main.used and d.head in mentioned][:4]:
+        yield replace(main.reading, definitions=(*firm, definition))
+    if widest.used != main.used and not is_new:
+        yield from link.notations(widest)

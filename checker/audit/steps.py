@@ -1,0 +1,31 @@
+"""What an audit reports."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["holds", "wrong", "unchecked", "definition"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One =, ∝ or ≈. The sides are the author's own LaTeX."""
+
+    file: str
+    line: int
+    verdict: Verdict
+    message: str
+    left: str
+    right: str
+    relation: str = "="
+    counterexample: str = ""
+    repair: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A verdict that has not yet been given its place in the text."""
+
+    verdict: Verdict
+    message: str = ""
+    counterexample: str = ""
+    repair: str = ""

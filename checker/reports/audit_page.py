@@ -1,0 +1,84 @@
+"""The audited text as one HTML page, with each step marked."""
+
+import re
+from dataclasses import dataclass
+from html import unescape
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup, escape
+from pylatexenc.latex2text import LatexNodes2Text
+
+from checker.audit import Step
+from checker.audit.macros import Macro, expand
+from checker.audit.passages import Passage
+from checker.reports.audit import summary
+from checker.reports.pages import render
+
+_LONGEST_TYPESET = 8000
+_LAYOUT_ONLY = re.compile(
+    r"\\(?:begin|end)\{(?:equation|align|aligned|gather|multline|eqnarray|split)\*?\}(?:\[t\])?"
+    r"|\\(?:label|tag)\{[^{}]*\}|\\(?:nonumber|notag|[bB]igg?[lr]?)(?![a-z])"
+)
+_STAND_INS = (
+    r"\def\bm#1{\boldsymbol{#1}}\def\norm#1{\|#1\|}\def\abs#1{|#1|}\def\cross{\times}"
+    r"\def\dv#1{\frac{d}{d #1}}\def\pdv#1{\frac{\partial}{\partial #1}}\def\ref#1{\text{#1}}"
+    r"\def\mathop#1{#1}"
+)
+# The author's text can choose other attributes, such as href and style.
+_SAFE_ATTRIBUTES = {"display", "mathvariant", "stretchy", "columnalign", "linethickness", "width"}
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: str
+    content: str
+    steps: list[Step]
+
+
+def page(
+    title: str, audits: list[tuple[list[Passage], dict[int, list[Step]]]], warnings: list[str]
+) -> str:
+    pieces = []
+    for passages, steps in audits:
+        macros: dict[str, Macro] = {}
+        expand(_STAND_INS, macros)
+        for place, passage in enumerate(passages):
+            pieces.append(Piece(passage.kind, _content(passage, macros), steps.get(place, [])))
+    everything = [step for piece in pieces for step in piece.steps]
+    wrong = [step for step in everything if step.verdict == "wrong"]
+    facts = {"title": title, "summary": summary(everything), "warnings": warnings, "wrong": wrong}
+    return render("audit.html", pieces=pieces, **facts)
+
+
+def _content(passage: Passage, macros: dict[str, Macro]) -> str:
+    text = passage.text
+    if len(text) > _LONGEST_TYPESET:
+        return text
+    try:
+        if passage.kind in ("prose", "heading"):
+            is_tex = passage.file.endswith(".tex")
+            return str(LatexNodes2Text().latex_to_text(text)) if is_tex else text
+        source = "".join(
+            f"{t.text} " if t.text[1:].isalpha() else t.text for t in expand(text, macros)
+        )
+        return _typeset(re.sub(r"(\\begin|\\end|\\label|\\tag) ", r"\1", source), passage.kind)
+    except Exception:  # The converters raise many unrelated types; the source is shown instead.
+        return text
+
+
+def _typeset(source: str, kind: str) -> Markup:
+    source = _LAYOUT_ONLY.sub("", source)
+    if "\\begin" not in source:
+        rows = source.replace("&", "").split("\\\\")
+    else:
+        rows = [rf"\begin{{matrix}}{source}\end{{matrix}}" if "&=" in source else source]
+    display = "block" if kind == "display" or len(rows) > 1 else "inline"
+    return Markup().join(_markup(convert_to_element(r, display=display)) for r in rows if r.strip())
+
+
+def _markup(element: Element) -> Markup:
+    kept = {name: value for name, value in element.attrib.items() if name in _SAFE_ATTRIBUTES}
+    attributes = Markup().join(Markup(' {}="{}"').format(*pair) for pair in kept.items())
+    inside = escape(unescape(element.text or "")) + Markup().join(map(_markup, element))
+    return Markup("<{0}{1}>{2}</{0}>").format(element.tag, attributes, inside)
