@@ -73,7 +73,8 @@ def main(path: Path) -> None:
     score_manual(path, Path(__file__).with_name("audit_mml.audit"))
     lines = (path / "derivations/cases.jsonl").read_text().splitlines()
     score_cases([(c["id"], c["markdown"], c["wrong_line"]) for c in map(json.loads, lines)])
-    audit_file(path / "derivations/real/prml_solution_manual.tex")
+    if len(sys.argv) == 2:
+        audit_file(path / "derivations/real/prml_solution_manual.tex")
 
 
 if __name__ == "__main__":

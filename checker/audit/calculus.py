@@ -79,7 +79,8 @@ def integral(evaluate: "Evaluator", node: Node, frame: Frame) -> Value:
         return _over_the_plane(integrand, frame)
     if low != NONE:
         return over_interval(integrand, evaluate(low, frame), evaluate(high, frame), frame)
-    return over_interval(integrand, *map(scalar, support(integrand, frame)), frame)
+    start, end = support(integrand, frame)
+    return over_interval(integrand, scalar(start), scalar(end), frame)
 
 
 def support(integrand: Integrand, frame: Frame) -> tuple[float, float]:

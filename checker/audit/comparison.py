@@ -99,7 +99,8 @@ def _up_to_a_constant(
         # The terms that were kept are those that depend on the variable.
         kept = trial.sides[1].args if trial.sides[1].op == "mul" else terms(trial.sides[1])
         counts = {v: sum(v in free_letters(part) for part in kept) for v in sorted(left & right)}
-        choices = [v for v, count in counts.items() if count == max(counts.values())]
+        vectors = {v: count for v, count in counts.items() if v[0] == "!" and v.islower()} or counts
+        choices = [v for v, count in vectors.items() if count == max(vectors.values())]
         others = [v for v in counts if v not in choices]
     failed = Comparison("mixed", "it is not clear what the constant may depend on")
     for varied in [*choices[:6], *others[:4]]:

@@ -1,5 +1,7 @@
 """A position in a run of tokens, and ways to take brackets from it."""
 
+from itertools import pairwise
+
 from checker.audit.chains import nesting
 from checker.audit.limits import Unreadable
 from checker.audit.macros import Token
@@ -74,7 +76,7 @@ def outermost(tokens: Tokens, *marks: str) -> list[int]:
 
 def cut(tokens: Tokens, *marks: str) -> list[Tokens]:
     edges = [-1, *outermost(tokens, *marks), len(tokens)]
-    return [tokens[start + 1 : end] for start, end in zip(edges, edges[1:], strict=False)]
+    return [tokens[start + 1 : end] for start, end in pairwise(edges)]
 
 
 def cut_at_condition(tokens: Tokens) -> tuple[Tokens, Tokens | None]:

@@ -14,6 +14,7 @@ from checker.audit.tree import (
     is_variable,
     letter_of,
     make,
+    mentions,
     number,
     walk,
 )
@@ -24,7 +25,7 @@ _INTRODUCES = re.compile(
 )
 _LOOKS_BACK = re.compile(r"\b(where|with|in which|for|here)\b")
 _IS_A_CASE = re.compile(r"\b(if|for|when|at|case|unless|whenever|or)\s*$")
-_IS_A_GOAL = re.compile(r"\b(show|prove|verify)\b[^.]*\bthat\b")
+IS_A_GOAL = re.compile(r"\b(show|prove|verify)\b[^.]*\bthat\b")
 
 
 @dataclass(eq=False)
@@ -73,7 +74,7 @@ def definitions_in(statement: Statement) -> list[Definition]:
         return []
     sentence = last_sentence(statement)
     is_case = statement.passage.kind == "inline" and bool(_IS_A_CASE.search(sentence))
-    tentative = (is_case or bool(_IS_A_GOAL.search(sentence))) and not statement.is_declared
+    tentative = (is_case or bool(IS_A_GOAL.search(sentence))) and not statement.is_declared
     found: list[Definition] = []
     reach = next((i for i, sign in enumerate(signs) if sign not in ("=", ":=", "∝")), len(signs))
     for place in sorted({1, min(2, reach), reach}):
@@ -82,6 +83,15 @@ def definitions_in(statement: Statement) -> list[Definition]:
                 nodes[place] and has(nodes[place] or NONE, "const")
             )
             found.append(Definition(*solved, statement, 0, is_loose, tentative or place > 1))
+    if (
+        reach > 1
+        and found
+        and nodes[1]
+        and nodes[1].op == "call"
+        and key_of(nodes[1]) == found[0].key
+    ):
+        # f(x, t) = f(z) = …
+        found.append(Definition(nodes[1], nodes[2], statement, 1))
     last, previous = nodes[-1], nodes[-2]
     names_the_result = last and (is_variable(last) or last.op == "pow") and signs[-1] in ("=", ":=")
     if last and previous and names_the_result and (len(signs) > 1 or previous.op != "sym"):
@@ -115,7 +125,7 @@ def _solve_for(left: Node, right: Node | None) -> tuple[Node, Node | None] | Non
             right = (
                 right.having(left.args[0].args[0], *right.args[1:]) if left.args[0].args else None
             )
-        is_circular = right and any(part == left for part in walk(right))
+        is_circular = right and mentions(right, left)
         return None if is_circular else (left, right)
     return None
 

@@ -104,6 +104,9 @@ class Evaluator:
         value = self.world.value(key)
         if frame.drift is None:
             return value
+        if "orthonormal" in self.world.leaves[key[0]].traits.flags:
+            turn = self.world.noise((key[0], "drift"), len(value), len(value))
+            return np.asarray(value + frame.drift * ((turn - turn.T) @ value))
         return np.asarray(value + frame.drift * self.world.noise((key, "drift"), *value.shape))
 
     def _range(self, node: Node, frame: Frame) -> Value:
@@ -153,9 +156,9 @@ def _blocks(rows: list[list[Value]]) -> Value:
 
 
 def _combine(node: Node, parts: list[Value]) -> Value:
-    if sum(part.ndim > 3 for part in parts) and len(parts) > 1:
-        if math.prod(np.broadcast_shapes(*(part.shape[:-2] for part in parts))) > MAX_ARRAY:
-            raise Unreadable("the step is too large to evaluate")
+    batches = [part.shape[:-2] for part in parts if part.ndim > 2]
+    if len(batches) > 1 and math.prod(np.broadcast_shapes(*batches)) > MAX_ARRAY:
+        raise Unreadable("the step is too large to evaluate")
     first = parts[0]
     match node.op:
         case "add":

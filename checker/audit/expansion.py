@@ -5,7 +5,7 @@ from collections.abc import Callable
 from checker.audit.definitions import Definition, key_of, match
 from checker.audit.limits import MAX_NODES, Budget, Unreadable
 from checker.audit.printing import show
-from checker.audit.traits import twin
+from checker.audit.traits import INDEX_LETTERS, twin
 from checker.audit.tree import (
     BINDERS,
     NONE,
@@ -43,12 +43,13 @@ class Expander:
         definitions: list[Definition],
         budget: Budget,
         derive: Callable[[Node], Node | None] | None = None,
+        has_gamma: bool = False,
     ) -> None:
         self._by_key: dict[str, list[Definition]] = {}
         for definition in definitions:
             self._by_key.setdefault(definition.key, []).append(definition)
         self._budget = budget
-        self._derive = derive
+        self._derive, self._has_gamma = derive, has_gamma
         self._stack: list[tuple[Definition, Node]] = []
         self._count = self._height = self._derivatives = 0
         self.used: list[Definition] = []
@@ -70,9 +71,9 @@ class Expander:
             return self._binder(node, bound)
         if node.op == "diff":
             return self._derivative(node, bound)
-        if node.op in ("sym", "sub", "call", "prob", "moment") and node not in bound:
-            if found := self._look_up(node, bound):
-                return found
+        is_definable = node.op in ("sym", "sub", "call", "prob", "moment") and node not in bound
+        if is_definable and (found := self._look_up(node, bound)):
+            return found
         if node.op == "sub" and is_variable(node):
             return self._entry_of_defined(node, bound) or node
         if node.op == "call":
@@ -81,6 +82,8 @@ class Expander:
             derived = self._derive(node) if self._derive and len(self._stack) < 3 else None
             return self.expand(derived, bound) if derived else node
         if node.op == "moment":
+            if integral := self._by_density(node, bound):
+                return integral
             measure = (
                 self.expand(node.args[0], bound) if node.args[0].op == "dist" else node.args[0]
             )
@@ -92,6 +95,17 @@ class Expander:
         if node.op == "dist" and node.args[0] in bound:
             return node.having(node.args[0], *(self.expand(p, bound) for p in node.args[1:]))
         return node.map(lambda part: self.expand(part, bound))
+
+    def _by_density(self, node: Node, bound: frozenset[Node]) -> Node | None:
+        """An expectation of one variable whose density is stated."""
+        letters = free_letters(node.args[2])
+        if not self._derive or node.name != "E" or node.args[1].args or len(letters) != 1:
+            return None
+        variable = symbol(letters.pop())
+        wanted = make("prob", make("list", variable), make("list"), name="p")
+        integrand = make("mul", node.args[2], self._derive(wanted) or wanted)
+        integral = self.expand(make("int", variable, NONE, NONE, integrand), bound)
+        return None if has(integral, "prob") else integral
 
     def _look_up(self, node: Node, bound: frozenset[Node]) -> Node | None:
         candidates = self._by_key.get(key_of(node), [])
@@ -108,18 +122,22 @@ class Expander:
             if definition.body is None:
                 self.doubts.append(f"the definition of {show(head)} cannot be read")
                 return None
+            if head.op == "call" and any(definition is d for d, _ in self._stack):
+                self.doubts.append(f"{show(head)} is defined in terms of itself")
+                return None
             if (definition, node) in self._stack or len(self._stack) > _MAX_NESTING:
-                raise Circular(max((d for d, _ in self._stack), key=lambda d: d.statement.order))
+                chain = [d for d, _ in self._stack]
+                circle = chain[chain.index(definition) if definition in chain else 0 :]
+                raise Circular(max(circle, key=lambda d: d.statement.order))
             if definition not in self.used:
                 self.used.append(definition)
             return self._apply(definition, definition.body, node, values, bound)
-        if any(
-            d.head.op == node.op != "prob" and d.head.args[:1] == node.args[:1] for d in candidates
-        ):
-            if node.op == "call" or any(
-                i.op != "sym" for d in candidates for i in d.head.args[1:] if i.op != "num"
-            ):
-                self.doubts.append(f"{show(node)} may follow from a definition")
+        kin = [
+            d.head for d in candidates if (d.head.op, d.head.args[:1]) == (node.op, node.args[:1])
+        ]
+        is_recurrence = node.op == "sub" and any(free_letters(h) & INDEX_LETTERS for h in kin)
+        if is_recurrence or (kin and node.op == "call"):
+            self.doubts.append(f"{show(node)} may follow from a definition")
         return None
 
     def _apply(
@@ -153,7 +171,8 @@ class Expander:
         if len(node.args) != 2 + is_capital or (letter[0] == "!" and not is_capital):
             return None
         whole = symbol(letter if letter[0] == "!" else twin(letter))
-        if whole in bound or any(index.name.startswith('"') for index in node.args[1:]):
+        indices = INDEX_LETTERS | {variable.name for variable in bound}
+        if whole in bound or any(free_letters(index) - indices for index in node.args[1:]):
             return None
         found = self._look_up(whole, bound)
         return found and make("sub", found, *node.args[1:], name="entry")
@@ -170,13 +189,15 @@ class Expander:
         known |= {("Φ", 1): "probit", ('"Beta', 2): "beta"}
         name = known.get((head.name, len(arguments)))
         if name and not any(part.name.startswith("!") for part in arguments):
-            if name in ("digamma", "probit"):
+            if name == "probit" or (name == "digamma" and not self._has_gamma):
                 self.doubts.append(f"{letter} is taken for the {name} function")
             return make("fn", *arguments, name=name)
         return node.having(head, *arguments)
 
     def _binder(self, node: Node, bound: frozenset[Node]) -> Node:
         variable, low, high = node.args[:3]
+        if variable == NONE:
+            raise Unreadable("the brackets do not name their variable")
         is_short = low.name.isdigit() and high.name.isdigit() and int(high.name) <= _MAX_UNROLLED
         if node.op in ("sum", "prod") and is_short and node.args[3] == NONE and self._by_key:
             values = map(number, range(int(low.name), int(high.name) + 1))
@@ -201,6 +222,9 @@ class Expander:
             root = inverse(fresh) if power == number(-1) else make("pow", fresh, inverse(power))
             body = substitute(self.expand(body, bound | {base}), {base: root})
             return node.having(fresh, body, self.expand(variable, bound))
+        if not is_variable(variable) and body.op == "sym":
+            self.doubts.append(f"{show(body)} is not known as a function of {show(variable)}")
+            return make("call", symbol(f'"∂{body.name}'), self.expand(variable, bound))
         if not is_variable(variable):
             raise Unreadable(f"cannot differentiate by {show(variable)}")
         if point == NONE and (value := self.expand(variable, bound)) != variable:

@@ -12,6 +12,7 @@ from checker.audit.world import Value
 _WORST_CONDITION = 1e5
 _MAX_MATRIX_POWER = 64
 _BOTH = (-1, -2)
+_IN_NUMPY = "exp log sin cos tan sinh cosh tanh arctan arcsin arccos sign"
 
 
 def _each(function: Callable[[float], float]) -> Callable[[Value], Value]:
@@ -28,7 +29,7 @@ _gamma, _log_gamma, _erf = _each(math.gamma), _each(math.lgamma), _each(math.erf
 
 
 def _beta(a: Value, b: Value) -> Value:
-    return _gamma(a) * _gamma(b) / _gamma(a + b)
+    return np.asarray(_gamma(a) * _gamma(b) / _gamma(a + b))
 
 
 def _binomial(n: Value, k: Value) -> Value:
@@ -67,8 +68,7 @@ def _of_vectors(norm: Callable[[Value], Value]) -> Callable[[Value], Value]:
 
 
 _UNARY: dict[str, Callable[[Value], Value]] = {
-    name: getattr(np, name)
-    for name in ["exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan", "arcsin", "arccos", "sign"]
+    name: getattr(np, name) for name in _IN_NUMPY.split()
 } | {
     "cot": lambda x: 1 / np.tan(x),
     "sec": lambda x: 1 / np.cos(x),

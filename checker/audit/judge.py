@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from checker.audit.comparison import is_up_to_a_constant
-from checker.audit.definitions import Definition, match
+from checker.audit.definitions import IS_A_GOAL, Definition, last_sentence, match
 from checker.audit.events import mismatch_in
+from checker.audit.limits import Exhausted
 from checker.audit.printing import show
 from checker.audit.readings import Attempt, Link, Reading
 from checker.audit.refutation import refute, refute_restatement
 from checker.audit.stated_densities import fault_in_density
 from checker.audit.steps import Finding
-from checker.audit.tree import NONE, is_variable, walk
+from checker.audit.tree import NONE, has, is_variable, make, walk
 from checker.audit.trial import Assumptions
 
 
@@ -23,7 +24,7 @@ def judge(link: Link, cited: list[Definition], elsewhere: list[Definition]) -> F
     own = [d for d in scope.definitions if d.statement is statement and d.link == link.place]
     written = statement.sides[link.place : link.place + 2]
     left, right = (side.node for side in written)
-    defines = next((d for d in own if not d.is_tentative or d.link == 0), None)
+    defines = next((d for d in own if not d.is_tentative or d.head == left or not d.link), None)
     if left is None or right is None:
         problem = written[0].problem or written[1].problem or "a side cannot be read"
         return _definition(defines) if defines else unchecked(problem)
@@ -35,16 +36,26 @@ def judge(link: Link, cited: list[Definition], elsewhere: list[Definition]) -> F
         return _definition(defines)
     firm, tentative = _in_force(link, own, cited, elsewhere)
     plain = Reading((left, right), (), Assumptions(scope.glossary))
+    if has(left, "int") and has(right, "int"):
+        for definitions in ((), tuple(firm)):
+            inside = link.attempt(replace(plain, definitions=definitions, by_integrands=True))
+            if inside.holds:
+                return _holds(inside)
     bare = link.attempt(plain) if not (defines and is_variable(left)) else None
     if bare and bare.holds:
         return _holds(bare)
     main = link.attempt(replace(plain, definitions=tuple(firm)))
     rivals = [main]
     is_new = bool(defines) and not main.used and is_variable(left)
-    for reading in _alternatives(link, main, tentative, is_new):
-        if rivals[-1].holds:
-            break
-        rivals.append(link.attempt(reading))
+    try:
+        for reading in () if main.holds else _alternatives(link, main, tentative, is_new):
+            rivals.append(link.attempt(reading))
+            if rivals[-1].holds:
+                break
+    except Exhausted:
+        if not defines:
+            raise
+        return _definition(defines)
     if rivals[-1].holds:
         # What follows from this section's definitions is not a new one.
         if any(used in scope.definitions and used in firm for used in rivals[-1].used):
@@ -73,7 +84,7 @@ def _holds(attempt: Attempt) -> Finding:
     lines = sorted({d.statement.line_of(d.link) for d in attempt.used})
     using = f"using line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}" if lines else ""
     remarks = filter(None, [attempt.comparison.remark, using, attempt.reading.note])
-    return Finding("holds", ", ".join(["Holds at random values", *remarks]) + ".")
+    return Finding("holds", ", ".join(["The sides agree", *remarks]) + ".")
 
 
 def _in_force(
@@ -119,8 +130,18 @@ def _alternatives(
     firm = main.reading.definitions
     if not is_new:
         yield from link.notations(main)
-    widest = link.attempt(replace(main.reading, definitions=(*firm, *tentative)))
+    local = [d for d in tentative if d in link.scope.definitions]
+    yield replace(main.reading, definitions=(*firm, *local))
+    # A bare letter is too often reused for another section's meaning to be taken wholesale.
+    marked = [d for d in tentative if d.head.op != "sym" and d not in local]
+    widest = link.attempt(replace(main.reading, definitions=(*firm, *local, *marked)))
     yield widest.reading
+    if not is_new or len(link.statement.signs) == 1:
+        yield from _under_conditions(link, main.reading)
+    if widest.used != main.used and not is_new:
+        yield from _under_conditions(link, widest.reading)
+    if cited := [d for d in firm if d not in link.scope.definitions]:
+        yield replace(main.reading, definitions=(*cited, *marked))
     for attempt in (main, widest):
         reading = attempt.reading
         for used in attempt.used[:6]:
@@ -135,7 +156,24 @@ def _alternatives(
                 yield replace(reading, definitions=(other, *rest))
     # One borrowed definition at a time, since another section may use a letter differently.
     mentioned = list(walk(*main.reading.sides, *(d.body for d in main.used if d.body)))
-    for definition in [d for d in widest.used if d not in main.used and d.head in mentioned][:4]:
+    for definition in [d for d in tentative if d.head in mentioned][:10]:
         yield replace(main.reading, definitions=(*firm, definition))
     if widest.used != main.used and not is_new:
         yield from link.notations(widest)
+
+
+def _under_conditions(link: Link, reading: Reading) -> Iterator[Reading]:
+    """The step may follow from the equations before it, though never from the goal itself."""
+    letters = {letter for side in link.statement.sides for letter in side.letters}
+    residuals = {}
+    for condition in link.scope.conditions:
+        statement = condition.statement
+        left, right = (s.node for s in statement.sides[condition.link : condition.link + 2])
+        is_exact = statement.signs[condition.link].text == "=" and condition.letters & letters
+        is_open = IS_A_GOAL.search(last_sentence(statement)) or statement is link.statement
+        if left and right and is_exact and not is_open and not has(right, "const", "prob"):
+            residuals[make("add", left, make("neg", right))] = statement.line_of(condition.link)
+    recent = list(residuals)[:-4:-1]
+    for chosen in [*([residual] for residual in recent), *([recent[:2]] * (len(recent) > 1))]:
+        lines = " and ".join(f"line {residuals[residual]}" for residual in chosen)
+        yield replace(reading, residuals=tuple(chosen), note=f"if {lines} holds")

@@ -79,9 +79,9 @@ class _Guesser:
             is_bold_style = any(n.name.startswith("!") for n in walk(*factors))
             if place > linear[0] or not is_bold_style:
                 self.mark(base, "matrix", only_capitals=True)
-            if place and kinds[place - 1] in ("row", "matrix") and not is_bold_style:
-                if factor.op != "pow":
-                    self.mark(factor, "")
+            follows_a_matrix = place and kinds[place - 1] in ("row", "matrix")
+            if follows_a_matrix and not is_bold_style and factor.op != "pow":
+                self.mark(factor, "")
 
     def agree(self, nodes: list[Node]) -> None:
         kinds = {self.kind(node) for node in nodes} & {"vector", "matrix"}

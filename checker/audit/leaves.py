@@ -153,5 +153,7 @@ class Leaves:
             )
         )
         axes = [dimensions.fresh() for _ in range(arity)]
+        if "orthonormal" in traits.flags and kind == "vector" and arity == 1 and not sizes:
+            axes = [shape[0]]
         self.by_name[name] = Leaf(name, shape, traits, axes, is_function, is_certain)
         return self.by_name[name]

@@ -1,8 +1,8 @@
 """The ways to give up on a step, and the count of work that bounds an audit."""
 
 # Measured: about what one core does in a second.
-WORK_PER_SECOND = 150_000
-WORK_PER_STEP = 150_000
+WORK_PER_SECOND = 120_000
+WORK_PER_STEP = 100_000
 MAX_TOKENS = 6000
 MAX_DEPTH = 40
 MAX_NODES = 3000

@@ -1,5 +1,6 @@
 """Parses functions, sums, integrals and derivatives, and decides how far each one reaches."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from checker.audit.chance_notation import read_chance
@@ -151,6 +152,9 @@ def _ranges(parser: "Parser", lower: Tokens) -> tuple[list[tuple[Node, Node]], N
                 ranges = [(index, right if first == NONE else first) for index, first in ranges]
             else:
                 condition = make("compare", left, right, name=sign)
+                is_new = right.op == "sym" and all(right != index for index, _ in ranges)
+                if is_new and parser.grammar.prefers("sum over pairs"):
+                    ranges.append((right, NONE))
     return ranges, condition
 
 
@@ -195,10 +199,8 @@ def _integral(parser: "Parser") -> Node:
     else:
         raise Unreadable("an integral has no differential")
     parser.place += position
-    if body:
-        node = parser.read(body)
-    else:
-        node = parser.term() if parser.starts_factor() else number(1)
+    has_no_body = not body and not parser.starts_factor()
+    node = number(1) if has_no_body else parser.read(body) if body else parser.term()
     for variable in variables:
         node = make("int", variable, *limits, node)
     return node
@@ -212,9 +214,14 @@ def _variable(parser: "Parser") -> Node:
 
 
 def between(parser: "Parser", body: Node, lower: Tokens, upper: Tokens) -> Node:
-    """[F(x)] from a to b. The variable is settled later if the limits do not name it."""
+    """[F(x)] from a to b."""
     first, last = cut(lower, "="), cut(upper, "=")
-    variable = parser.read(first[0]) if len(first) > 1 else NONE
+    after = texts(parser.tokens)
+    # By parts, the variable is that of the integral beside the brackets.
+    beside = [letter for d, letter in pairwise(after) if d == "d" and letter in free_letters(body)]
+    known = beside or sorted(free_letters(body) & {"x"} or free_letters(body))
+    variable = symbol(known[0]) if len(set(known)) == 1 else NONE
+    variable = parser.read(first[0]) if len(first) > 1 else variable
     return make("between", variable, parser.read(first[-1]), parser.read(last[-1]), body)
 
 

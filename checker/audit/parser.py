@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from checker.audit import operators
 from checker.audit.cursor import BRACKETS, Cursor, Tokens, cut, outermost, texts
+from checker.audit.ellipses import fill_in
 from checker.audit.limits import MAX_DEPTH, MAX_TOKENS, Unreadable
 from checker.audit.spelling import is_letter
 from checker.audit.tree import (
@@ -71,7 +72,7 @@ class Parser(Cursor):
         found = [self.signed_term()]
         while self.peek() in ("+", "-"):
             found.append(self.signed_term())
-        found = operators.join_terms(found, self.grammar)
+        found = operators.join_terms(fill_in(found, "sum"), self.grammar)
         return found[0] if len(found) == 1 else make("add", *found)
 
     def signed_term(self) -> Node:
@@ -98,7 +99,7 @@ class Parser(Cursor):
                 self.accept("\\times", "*")
                 factor = make("neg", self.factor()) if self.accept("-") else self.factor()
                 factors.append(Node("dot", (factor,)) if is_dot else factor)
-        return product(factors)
+        return product(fill_in(factors, "prod"))
 
     def deeper(self) -> "Parser":
         self.depth += 1
@@ -163,6 +164,9 @@ class Parser(Cursor):
 
     def group(self) -> Node:
         opening, inside = self.peek(), self.bracket()
+        if len(composed := cut(inside, "\\circ")) == 2 and self.peek() == "(":
+            outer, inner = map(self.read, composed)
+            return make("call", outer, make("call", inner, *self.read_list(self.bracket())))
         if len(cut(inside, ",")) > 1 and opening in ("(", "["):
             return make("matrix", make("list", *self.read_list(inside)), name="tuple")
         node = self.read(inside)
@@ -197,7 +201,7 @@ class Parser(Cursor):
             if self.accept("_"):
                 indices = self.indices(self.argument())
                 if node == symbol("e") and powers:
-                    raise Unreadable("a subscript on e: are braces missing from its exponent?")
+                    raise Unreadable("e has a subscript; its exponent may need braces")
                 is_inverse = [texts(power) for power in powers] == [["-", "1"]]
                 if is_inverse and len(indices) == 2 and not self.grammar.prefers("inverse entry"):
                     node, powers = self.raised(node, powers), []

@@ -7,7 +7,7 @@ from functools import cache
 from checker.audit.tree import NONE, Node, number
 
 _TIGHT = {"sym", "num", "sub", "call", "fn", "abs", "norm", "prob", "dist", "moment", "matrix"}
-_JOINERS = {"list": ", ", "event": "=", "hadamard": "⊙", "kron": "⊗"}
+_JOINERS = {"list": ", ", "event": "=", "range": ", …, ", "hadamard": "⊙", "kron": "⊗"}
 _SIGNS = {"sum": "Σ", "prod": "Π"}
 
 

@@ -20,6 +20,7 @@ _MEANINGS = [
         r"skew|anti-?symmetric": flagged("skew"),
         r"\bdiagonal\b(?! (entr|elem))": flagged("diagonal"),
         r"orthogonal(?! (to|proj))|orthonormal (col|matri)|rotation": flagged("orthogonal"),
+        r"orthonormal(?! col| matri)": flagged("orthonormal"),
         r"lower.triangular": flagged("lower"),
         r"upper.triangular": flagged("upper"),
         r"\bsquare\b|invertible|non-?singular": flagged("square"),
@@ -38,11 +39,11 @@ _MEANINGS = [
         r"eigen|singular va|orthonormal(?! col| matri)|orthogonal to|idempotent|project|commut"
         r"|cholesky|inverse of|root|solution|solves|optim|m(in|ax)imi[sz]|m(in|ax)imum|stationary"
         r"|\b(mean|average|sum|mode|median|number|columns?|rows?|rank|trace) of|sample|empirical"
-        r"|cent(e|r)red|normali[sz]|stochastic|permutation|indicator|residual|estimat|such that"
-        r"|satisf|complex|imaginary|zero|\bones\b|basis vector|equal|negative.definite|\bodd\b"
-        r"|\beven\b|(?<!non)(?<!non-)singular|\bset\b|\bevents?\b|operator|pseudo": flagged(
-            "unread"
-        ),
+        r"|cent(e|r)red|normali[sz]|stochastic|permutation|indicator|residual|estimat"
+        r"|satisf|complex|imaginary|zero|\bones\b|"
+        r"(standard|canonical) basis|equal|negative.definite|\bodd\b"
+        r"|\beven\b|(?<!non)(?<!non-)singular|(?<!data )\bset\b|\bevents?\b|operator"
+        r"|pseudo": flagged("unread"),
     }.items()
 ]
 _NEGATED = re.compile(
@@ -50,8 +51,9 @@ _NEGATED = re.compile(
 )
 _GROUP = re.compile(r"⟦\d+⟧(?:(?:\s*,\s*|\s*,?\s+and\s+)⟦\d+⟧)*")
 _STARTS_A_DESCRIPTION = re.compile(
-    r"\s*,?\s*(be|is|are|has|have|denotes?|sums?|adds?|an?|both|all|as|to be|for the|real|positive"
-    r"|symmetric|diagonal|orthogonal|invertible|square|fixed|constant|binary|with (orth|pos|unit))\b"
+    r"\s*,?\s*(be|is|are|were|has|have|denotes?|sums?|adds?|an?|both|all|as|to be|for the|real"
+    r"|positive|symmetric|diagonal|orthogonal|invertible|square|fixed|constant|binary"
+    r"|with (orth|pos|unit))\b"
 )
 _ENDS_A_DESCRIPTION = re.compile(
     r"[;:.]|\b(let|while|where|then|so|we|put|define|write|fix|treat|but|if|since|and the)\b"

@@ -81,7 +81,12 @@ class _Binder:
             given = make("list", *given.args, *measure.args[1].args)
         elif measure.op == "list" and letter_of(measure.args[0])[:1] in ("p", "q"):
             name = letter_of(measure.args[0])[0]
-            targets = (n.args[0] for n in walk(*bodies) if n.op == "prob" and n.name == name)
+            written = (d.node for s in self.scope.section.statements for d in s.sides if d.node)
+            own = [n for n in walk(*bodies) if n.op == "prob" and n.name == name]
+            own = own or [n for n in walk(*written) if n.op == "prob" and n.name == name]
+            targets = [n.args[0] for n in own]
+            if len(set(targets)) != 1 and not any(self._law(v, "") for v in variables):
+                self.expander.doubts.append(f"it is not clear what {name} is a distribution of")
             random = {letter_of(v) for listed in targets for v in listed.args} or random
         elif measure.op == "list":
             named = {letter_of(v) for v in measure.args}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from checker.audit.comparison import Comparison, compare
 from checker.audit.definitions import Definition
 from checker.audit.expansion import Circular, Expander
+from checker.audit.integrands import integrands
 from checker.audit.kinds import family_of
 from checker.audit.limits import Budget, Unreadable
 from checker.audit.parser import Grammar, parse
@@ -24,8 +25,11 @@ class Reading:
     given: Assumptions
     all_random: bool = False
     derives: bool = False
+    by_integrands: bool = False
     # Replacements made after expansion, such as a design matrix by its rows.
     conventions: tuple[tuple[Node, Node], ...] = ()
+    # Stated equations, each as its left side less its right.
+    residuals: tuple[Node, ...] = ()
     note: str = ""
 
 
@@ -85,11 +89,13 @@ class Link:
         while True:
             self.budget.spend(len(definitions) / 10)
             derive = Densities(definitions, self.scope).derive if reading.derives else None
-            expander = Expander(definitions, self.budget, derive)
+            expander = Expander(definitions, self.budget, derive, self.scope.has_gamma)
             try:
-                sides = [expander.expand(side) for side in reading.sides]
+                sides = [expander.expand(side) for side in (*reading.sides, *reading.residuals)]
                 order = self.statement.order
                 sides = bind_averages(sides, self.scope, expander, order, reading.all_random)
+                if reading.by_integrands:
+                    sides[:2] = integrands(*sides[:2]) or sides[:2]
             except Circular as circle:
                 definitions.remove(circle.definition)
                 continue
@@ -115,15 +121,19 @@ class Link:
         nodes = list(walk(*reading.sides, *(d.body for d in base.used if d.body)))
         if any(node.op == "moment" for node in nodes):
             yield replace(reading, all_random=True)
-        if any(node.op == "prob" for node in nodes):
             yield replace(reading, derives=True)
+        if any(node.op == "prob" for node in nodes):
+            # A density is a function of its variables, whatever formula generates them.
+            outcomes = {v for n in nodes if n.op == "prob" for part in n.args for v in part.args}
+            kept = tuple(d for d in reading.definitions if d.head not in outcomes)
+            yield replace(reading, derives=True, definitions=kept)
             if self.scope.has_independence:
                 yield replace(reading, given=replace(reading.given, is_independent=True))
         elif self.scope.has_independence and any(node.op == "moment" for node in nodes):
             yield replace(reading, given=replace(reading.given, is_independent=True))
-        if any(node.op == "diff" for node in nodes) and not self.scope.states_layout:
-            if base.trial and base.trial.misfit:
-                yield replace(reading, given=replace(reading.given, by_rows=True))
+        is_misfit = base.trial and base.trial.misfit
+        if is_misfit and any(node.op == "diff" for node in nodes) and not self.scope.states_layout:
+            yield replace(reading, given=replace(reading.given, by_rows=True))
         yield from self._conventions(reading, nodes)
         if base.trial and base.trial.misfit:
             yield from self._kinds(base, nodes)
@@ -132,17 +142,25 @@ class Link:
         for node in dict.fromkeys(nodes):
             inner = node.args[1] if node.op == "call" and len(node.args) == 2 else node
             letter = letter_of(node)
-            if inner.op == "sub" and len(inner.args) == 2 and inner.args[1].name in ("n", "i"):
-                if letter[:1] == "!" and letter.islower() and symbol(letter.upper()) in nodes:
-                    rows = make("rows", inner.args[1], node)
-                    note = "taking the capital letter for the design matrix"
-                    yield replace(reading, conventions=((symbol(letter.upper()), rows),), note=note)
-            if node.op == "sym" and node.name.isupper() and twin(node.name) in self.scope.letters:
-                if node.name[0] != "!":
-                    left, right = (
-                        substitute(s, {node: symbol(twin(node.name))}) for s in reading.sides
-                    )
-                    yield replace(reading, sides=(left, right), note=f"reading {node.name} as bold")
+            is_row = inner.op == "sub" and len(inner.args) == 2 and inner.args[1].name in ("n", "i")
+            if (
+                is_row
+                and letter[:1] == "!"
+                and letter.islower()
+                and symbol(letter.upper()) in nodes
+            ):
+                rows = make("rows", inner.args[1], node)
+                note = "taking the capital letter for the design matrix"
+                yield replace(reading, conventions=((symbol(letter.upper()), rows),), note=note)
+            if (
+                node.op == "sym"
+                and node.name[0].isupper()
+                and twin(node.name) in self.scope.letters
+            ):
+                left, right = (
+                    substitute(s, {node: symbol(twin(node.name))}) for s in reading.sides
+                )
+                yield replace(reading, sides=(left, right), note=f"reading {node.name} as bold")
 
     def _kinds(self, base: Attempt, nodes: list[Node]) -> Iterator[Reading]:
         assert base.trial

@@ -47,6 +47,8 @@ def refute(link: Link, rivals: list[Attempt], bare: Attempt | None) -> Finding:
             *((bare, bare.trial) if bare and bare.trial and is_as_written else (main, trial)),
             rivals,
         )
+    if undecided := [r for r in rivals if r.comparison.outcome == "mixed" and r.used == main.used]:
+        return _unchecked(undecided[0].comparison.remark)
     if index := _unbound_index(link, trial):
         message = f"No sum binds the index {index}, and the sides differ."
         return Finding("wrong", message, describe(comparison), find_repair(link, main))
@@ -98,7 +100,11 @@ def _misfit(link: Link, attempt: Attempt, trial: Trial, rivals: list[Attempt]) -
     is_random = any(has(side, "prob", "diff") for side in attempt.reading.sides)
     repair = find_repair(link, attempt)
     is_sure = is_certain and not could_fit and not trial.shapes.doubts and not attempt.used
-    is_loose = is_inline or is_random or any(map(is_variable, attempt.reading.sides))
+    has_no_bold = any(all(n.name[:1] != "!" for n in walk(side)) for side in trial.sides)
+    is_shorthand = has_no_bold and any(n.op == "pow" for n in trial.sides)
+    is_loose = (
+        is_inline or is_random or is_shorthand or any(map(is_variable, attempt.reading.sides))
+    )
     if repair or (is_sure and not is_loose):
         return Finding("wrong", f"This has no meaning: {trial.misfit}.", repair=repair)
     return _unchecked(f"{trial.misfit}, unless a symbol is of another kind than was guessed")
@@ -174,12 +180,13 @@ def _reason_to_doubt(link: Link, main: Attempt, trial: Trial) -> str:
 def _missing_condition(link: Link, main: Attempt, trial: Trial) -> tuple[str, bool]:
     """A condition that would make the step true, and whether the text describes its subject."""
     reading = main.reading
-    if any(n.op in ("prob", "state") for n in walk(trial.left, trial.right)):
-        if link.attempt(replace(reading, given=replace(reading.given, is_independent=True))).holds:
-            return "the variables are independent", False
-    if any(has(side, "diff") for side in trial.sides) and not link.scope.states_layout:
-        if link.attempt(replace(reading, given=replace(reading.given, by_rows=True))).holds:
-            return "derivatives are laid out transposed", False
+    ops = {node.op for node in walk(trial.left, trial.right)}
+    independent = replace(reading, given=replace(reading.given, is_independent=True))
+    if "state" in ops and link.attempt(independent).holds:
+        return "the variables are independent", False
+    transposed = replace(reading, given=replace(reading.given, by_rows=True))
+    if "diff" in ops and not link.scope.states_layout and link.attempt(transposed).holds:
+        return "derivatives are laid out transposed", False
     leaves = list(trial.leaves.by_name.values())
     dimensions = trial.leaves.dimensions
     square = [f for f in leaves if f.shape[1] and len({*map(dimensions.find, f.shape)}) == 1]
@@ -195,7 +202,13 @@ def _missing_condition(link: Link, main: Attempt, trial: Trial) -> tuple[str, bo
         names = [f"{stem(leaf.name)}_" if leaf.axes else leaf.name for leaf in chosen]
         glossary = reading.given.glossary.merged(Glossary(dict.fromkeys(names, flagged(flag))))
         if link.attempt(replace(reading, given=replace(reading.given, glossary=glossary))).holds:
-            is_described = all("described" in leaf.traits.flags for leaf in chosen)
+            # Nobody writes ΦᵀΦ of a matrix that they take to be symmetric.
+            grams = {
+                n.args[1].name
+                for n in walk(trial.left, trial.right)
+                if n.op == "matmul" and n.args[0].op == "T" and n.args[0].args[0] == n.args[1]
+            }
+            is_described = all("described" in f.traits.flags or f.name in grams for f in chosen)
             if flag in ("symmetric", "simplex") or not (
                 is_described or len(link.statement.signs) > 1
             ):
@@ -227,10 +240,10 @@ def _foreign_symbols(
         if left == right:
             return "it may be an equation to be solved", len(left) > 1
         return "it reads as a condition on its symbols", False
-    new, gone = right - left, set() if comparison.varied else left - right
-    if bare and bare.trial and not bare.trial.misfit and main.used:
-        if bare.trial.symbols(bare.trial.left) == bare.trial.symbols(bare.trial.right):
-            return "", False
+    new, gone = right - left, left - right if right - left or not comparison.varied else set()
+    written = bare.trial if bare and bare.trial and not bare.trial.misfit else None
+    if written and main.used and written.symbols(written.left) == written.symbols(written.right):
+        return "", False
     unknown = sorted(name for name in new | gone if not _is_described(trial, name))
     if any("(" in name for name in new | gone) or (new and gone and unknown):
         return f"nothing that was read relates {_listed(new | gone)} to the rest", False

@@ -9,7 +9,7 @@ from checker.audit.readings import Attempt, Link
 from checker.audit.traits import SIZE_LETTERS
 from checker.audit.tree import Node, inverse, is_variable, letter_of, make, number, product, walk
 
-_WORK = 25_000
+_WORK = 20_000
 Edit = tuple[int, Node, str]
 
 
@@ -34,9 +34,9 @@ def find_repair(link: Link, failed: Attempt, same_symbols: bool = False) -> str:
     try:
         for _, place, edited, words in sorted(edits[:3000], key=lambda edit: edit[0]):
             pair = (sides[0], edited) if place else (edited, sides[1])
-            if pair[0] != pair[1] or not same_symbols:
-                if search.attempt(replace(failed.reading, sides=pair)).holds:
-                    return f"On the {'right' if place else 'left'}, {words}."
+            is_empty = same_symbols and pair[0] == pair[1]
+            if not is_empty and search.attempt(replace(failed.reading, sides=pair)).holds:
+                return f"On the {'right' if place else 'left'}, {words}."
     except Exhausted:
         pass
     return ""
@@ -51,7 +51,7 @@ def _edits(
         if not (
             isinstance(keep, set) and is_variable(node) and is_variable(edited) and node not in keep
         ):
-            yield cost + extra, edited, words
+            yield cost + extra * (edited not in others), edited, words
     if node.op in ("sym", "prob") or (node.op == "sub" and is_variable(node)):
         return
     first = {"sum": 1, "prod": 1, "int": 1, "diff": 1, "call": 1, "moment": 2}.get(node.op, 0)

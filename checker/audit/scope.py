@@ -44,6 +44,7 @@ class Scope:
     arguments: list[tuple[int, set[str]]] = field(default_factory=list)
     has_independence: bool = False
     states_layout: bool = False
+    has_gamma: bool = False
 
 
 def scope_of(section: Section, inherited: Glossary) -> Scope:
@@ -71,6 +72,8 @@ def scope_of(section: Section, inherited: Glossary) -> Scope:
     scope.has_independence = prose.says(
         r"(?<!conditionally )(?<!linearly )(?<!not )(?<!as )independent(?! of ⟦)|\bi\.?i\.?d\b"
     ) and not prose.says(r"independent[^.;]*\b(given|conditional)|(not|n't) [\w ]{0,20}independent")
+    has_law = any(node.name in ("Gam", "Beta", "Dir", "gamma") for node in walk(*nodes))
+    scope.has_gamma = has_law or prose.says("digamma")
     scope.states_layout = prose.says(r"layout|gradients? [\w ]{0,20}(column|row)")
     return scope
 

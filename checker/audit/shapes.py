@@ -93,7 +93,10 @@ class Shapes:
             case "fn", "det" | "tr" if first != SCALAR:
                 raise Misfit(f"{show(node.args[0])} is not square")
             case "fn", "diag" if len(shapes) == 1 and first != SCALAR:
-                return (max(first),) * 2 if ONE in first else (first[0], ONE)
+                if ONE in first:
+                    return (max(first),) * 2
+                self.dimensions.unify(*first)
+                return first[0], ONE
             case "fn", "diag":
                 return (self.dimensions.literal(len(shapes)),) * 2
             case "fn", _ if any(shape != SCALAR for shape in shapes):
@@ -206,6 +209,9 @@ class Shapes:
         return Node("leaf", self._along(indices, leaf.axes), name), leaf.shape
 
     def index(self, node: Node) -> Node:
+        if node.op == "sub":
+            self.dimensions.by_name(show(node))
+            return Node("size", name=show(node))
         if node.op != "sym":
             return node.map(self.index)
         if node.name in self.indices:

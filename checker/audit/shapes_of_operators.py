@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from checker.audit.dimensions import ONE, SCALAR, Shape
 from checker.audit.limits import Unreadable
-from checker.audit.printing import show, show_name
+from checker.audit.printing import show
 from checker.audit.tree import (
     NONE,
     Node,
@@ -56,7 +56,7 @@ class OperatorShapes:
         if index.op != "sym" or index.name.startswith("!"):
             raise Unreadable(f"the values of {show(index)} are not known")
         limits = [shapes.index(limit) for limit in (low, high)]
-        sizes = [part.name for part in walk(high) if part.op == "sym"]
+        sizes = [show(high)] if high.op == "sub" else [n.name for n in walk(high) if n.op == "sym"]
         if len(sizes) == 1:
             span = shapes.indices.get(sizes[0]) or self._dimensions.by_name(sizes[0])
         elif high.name.isdigit() and 1 < int(high.name) <= 12:
@@ -100,8 +100,6 @@ class OperatorShapes:
 
     def _integral(self, node: Node) -> "Typed":
         variable, low, high, body = node.args
-        if variable == NONE:
-            raise Unreadable("the brackets do not name their variable")
         if node.op == "int" and _is_an_outcome(variable, body):
             if low != NONE and (low != make("neg", Node("infty")) or high.op != "infty"):
                 self._shapes.doubts.append("the support of the density is not known")
@@ -196,9 +194,7 @@ class OperatorShapes:
             or leaf.name[0] == '"'
             or "_" in leaf.name
         ):
-            shapes.doubts.append(
-                f"the values that {show_name(letter_of(event))} takes are not known"
-            )
+            shapes.doubts.append("the text does not give these probabilities, or their range")
         if value.op not in ("none", "other"):
             if (
                 value.op != "num"

@@ -17,7 +17,7 @@ def _commands(names: str) -> set[str]:
 
 def _greek() -> dict[str, str]:
     names = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma"
-    letters = {}
+    letters: dict[str, str] = {}
     for name in f"{names} tau upsilon phi chi psi omega".split():
         small = unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}")
         letters |= {f"\\{name}": small, f"\\var{name}": small}
@@ -105,7 +105,8 @@ def _respell(tokens: list[Token], font: str, depth: int) -> list[Token]:
             continue
         if text == "{":
             pending.append(token)
-            done += _braced(argument("" if in_script else font), token)
+            inside = argument("" if in_script else font)
+            done += _braced(inside, token) if inside or in_script else []
         elif text in ("\\dv", "\\pdv"):
             # These count their arguments by the braces.
             done.append(token)

@@ -20,17 +20,16 @@ def fault_in_density(link: Link, definition: Definition) -> Finding | None:
         return None
     points = [n.args[0] for n in walk(body) if n.op == "dist" and n.args[0].op == "sym"]
     names = {letter.lstrip("!").lower() for letter in letters}
-    defined = {d.key for d in link.scope.definitions}
-    if points and variable.name.lstrip("!").lower() not in names and not letters & defined:
-        if points[0].name not in free_letters(head) and variable.name not in defined:
-            stray, own = show(points[0]), show(variable)
-            message = f"The density of {own} is written as a function of {stray}."
-            return Finding("wrong", message, repair=f"On the right, {stray} should be {own}.")
+    defined = {d.key for d in link.scope.definitions} - {"B", "@B"}
+    is_absent = variable.name.lstrip("!").lower() not in names and variable.name not in defined
+    if points and is_absent and not letters & defined and points[0].name not in free_letters(head):
+        stray, own = show(points[0]), show(variable)
+        message = f"The density of {own} is written as a function of {stray}."
+        return Finding("wrong", message, repair=f"On the right, {stray} should be {own}.")
     if (
         variable.name not in letters
         or variable.name[0] == "!"
-        or (has(body, "dist", "call")
-        and not _has_normaliser(body))
+        or (has(body, "dist", "call") and not _has_normaliser(body))
     ):
         return None
     return _mass(link, variable, body) if _has_normaliser(body) and not letters & defined else None

@@ -66,6 +66,12 @@ def walk(*nodes: Node) -> Iterator[Node]:
         pending += node.args[::-1]
 
 
+def mentions(node: Node, part: Node) -> bool:
+    """H_1 does not mention H."""
+    inside = node.args[1:] if node.op == "sub" and is_variable(node) else node.args
+    return node == part or any(mentions(argument, part) for argument in inside)
+
+
 def has(node: Node, *ops: str) -> bool:
     return any(part.op in ops for part in walk(node))
 
@@ -96,6 +102,8 @@ def substitute(node: Node, values: Mapping[Node, Node]) -> Node:
         return node
     if node.op in ("sym", "sub") and node in values:
         return values[node]
+    if node.op == "sub" and not node.name and is_variable(node):
+        return node.having(node.args[0], *(substitute(index, values) for index in node.args[1:]))
     if node.op in BINDERS:
         bound = node.args[0]
         inner = {old: new for old, new in values.items() if old != bound}

@@ -12,6 +12,7 @@ from checker.audit.leaves import Leaves
 from checker.audit.limits import Budget, Misfit, Undefined, Unreadable
 from checker.audit.scope import Scope
 from checker.audit.shapes import Shapes
+from checker.audit.solving import satisfy
 from checker.audit.traits import Glossary, stem
 from checker.audit.tree import Node, free_letters, has, make, number, walk
 from checker.audit.world import Frame, Value, World
@@ -36,10 +37,10 @@ class Result:
 
 
 class Trial:
-    """Raises `Unreadable` if the sides cannot be typed."""
+    """Any expression after the two sides is taken to be zero. May raise `Unreadable`."""
 
     def __init__(self, sides: list[Node], scope: Scope, given: Assumptions, budget: Budget) -> None:
-        self.sides, self._given, self._budget = sides, given, budget
+        self.sides, self._given, self._budget = sides[:2], given, budget
         budget.spend(20 + 2 * sum(1 for _ in walk(*sides)))
         letters = free_letters(make("list", *sides))
         limits = [node for node in scope.inequalities[:20] if free_letters(node) <= letters]
@@ -47,7 +48,8 @@ class Trial:
         self.shapes = Shapes(self.leaves, scope.events.spans, given.by_rows)
         self.misfit = ""
         try:
-            self.left, self.right = self._typed(sides)
+            self.left, self.right = self._typed(sides[:2])
+            self._residuals = [self.shapes.of(residual)[0] for residual in sides[2:]]
         except Misfit as error:
             self.misfit = str(error)
             return
@@ -156,21 +158,31 @@ class Trial:
     def _draws(self, links: dict[str, int], varied: str, by_ratio: bool) -> Result:
         result, agreed = Result("undefined"), 0
         has_cases = len(self.shapes.free_indices) > 1
+        # With roots and absolute values, signs matter.
+        is_real = any("real" in leaf.traits.flags for leaf in self.leaves.by_name.values())
+        has_kink = any(
+            n.op == "abs" or (n.op == "pow" and n.args[1].op == "div") for n in walk(*self.sides)
+        )
+        wanted = 2 * _DRAWS if is_real and has_kink else _DRAWS
         for seed in range(_ATTEMPTS * (4 if self._limits else 1)):
+            if seed > 3 and self._residuals and not agreed:
+                break
             done = agreed + len(result.failures)
             world = self._world(seed, links, has_cases and done == 2 and seed < 6)
             try:
+                if self._residuals:
+                    satisfy(world, self._residuals, self.shapes.free_indices)
                 left, right = self.values(world)
                 if varied:
                     other = replace(world, redrawn=frozenset(varied.split()), values={})
                     moved = zip((left, right), self.values(other), strict=True)
                     left, right = (a / b if by_ratio else a - b for a, b in moved)
                 agrees = self._agree(left, right, bool(varied))
-            except Undefined:
+            except (Undefined, np.linalg.LinAlgError):
                 continue
             agreed += agrees
             result.failures += [] if agrees else [(world, left, right)]
-            if agreed >= _DRAWS or len(result.failures) >= 2 or done + 1 >= _DRAWS:
+            if len(result.failures) >= 2 or done + 1 >= wanted:
                 if not result.failures:
                     return Result("equal")
                 result.outcome = (

@@ -62,6 +62,11 @@ class World:
         leaf, shape = self.leaves[key[0]], self.shape(key[0])
         if "simplex" in leaf.traits.flags and (key[1] or shape[1] == 1 < shape[0]):
             return self._weight(leaf, key[1], shape, variant)
+        if "orthonormal" in leaf.traits.flags and len(key[1]) == 1 == shape[1] < shape[0]:
+            if not 1 <= key[1][0] <= shape[0]:
+                raise Undefined
+            basis = np.linalg.qr(self.noise((key[0], variant), shape[0], shape[0]))[0]
+            return basis[:, [key[1][0] - 1]]
         noise = self.noise((key, variant), *shape)
         flags = leaf.traits.flags
         if "binary" in flags or "sign" in flags:
@@ -72,8 +77,8 @@ class World:
         if min(shape) > 1:
             return _matrix(noise, flags, leaf.traits.low >= 0)
         if leaf.traits.low >= 0 or "positive" in flags:
-            return 0.55 + 0.35 * noise
-        return noise / np.linalg.norm(noise) if "unit" in flags else noise
+            return np.asarray(0.55 + 0.35 * noise)
+        return np.asarray(noise / np.linalg.norm(noise)) if "unit" in flags else noise
 
     def _number(self, leaf: Leaf, noise: Value) -> Value:
         low, high, flags = leaf.traits.low, leaf.traits.high, leaf.traits.flags
@@ -87,8 +92,8 @@ class World:
         elif math.isfinite(high):
             start, end = (high - end, high - start) if high <= 0 else (0.15 * high, 0.85 * high)
         elif "real" in flags and "definite" not in flags and self.seed % 2:
-            start, end = -1.5, 1.5
-        return start + (end - start) * (noise + 1) / 2
+            start, end = (-1.5, -0.2) if self.seed % 4 == 3 else (-1.5, 1.5)
+        return np.asarray(start + (end - start) * (noise + 1) / 2)
 
     def _weight(
         self, leaf: Leaf, indices: tuple[int, ...], shape: tuple[int, int], variant: int
@@ -123,11 +128,13 @@ def _matrix(noise: Value, flags: frozenset[str], is_positive: bool) -> Value:
     if "definite" in flags or "symmetric" in flags:
         return np.asarray(left * spectrum @ left.T)
     if "skew" in flags:
-        return noise - noise.T
+        return np.asarray(noise - noise.T)
     if "lower" in flags or "upper" in flags:
-        return diagonal + (np.tril(noise, -1) if "lower" in flags else np.triu(noise, 1))
+        return np.asarray(
+            diagonal + (np.tril(noise, -1) if "lower" in flags else np.triu(noise, 1))
+        )
     if is_positive:
-        return diagonal + 0.3 * (1 + noise)
+        return np.asarray(diagonal + 0.3 * (1 + noise))
     # Near enough to positive definite that sums of such matrices keep a positive determinant.
     return np.asarray(left * spectrum @ left.T + 0.5 * (noise - noise.T))
 
