@@ -9,6 +9,7 @@ import sys
 import time
 from collections import Counter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from checker.audit import Step, audit_markdown
 from checker.audit.document import audit_passages
@@ -73,8 +74,11 @@ def main(path: Path) -> None:
     score_manual(path, Path(__file__).with_name("audit_mml.audit"))
     lines = (path / "derivations/cases.jsonl").read_text().splitlines()
     score_cases([(c["id"], c["markdown"], c["wrong_line"]) for c in map(json.loads, lines)])
-    if len(sys.argv) == 2:
-        audit_file(path / "derivations/real/prml_solution_manual.tex")
+    audit_file(path / "derivations/real/prml_solution_manual.tex")
+    with TemporaryDirectory() as folder:
+        long = Path(folder) / "ten-copies.md"
+        long.write_text(10 * (path / "sources/mml-ch6-manual.md").read_text(encoding="utf-8"))
+        audit_file(long)
 
 
 if __name__ == "__main__":

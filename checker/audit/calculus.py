@@ -41,7 +41,7 @@ def derivative(evaluate: "Evaluator", node: Node, frame: Frame) -> Value:
     slopes = np.tensordot(_STENCIL, values, axes=1)
     # A kink or a pole within the stencil shows as disagreement with a shorter one.
     rough = (8 * (values[3] - values[2]) - (values[4] - values[1])) / (12 * _STEP)
-    noise = 1e-11 * np.abs(values).max(axis=(0, 1))
+    noise = 1e-11 * np.abs(values).max(axis=(0, 1)).max(axis=(-1, -2), keepdims=True)
     slopes = np.where(
         np.abs(slopes - rough) > 1e-5 * np.abs(slopes).max(axis=0) + noise, np.nan, slopes
     )

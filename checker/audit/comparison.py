@@ -27,12 +27,13 @@ def is_up_to_a_constant(statement: Statement, place: int) -> bool:
 
 
 def compare(
-    trial: Trial, statement: Statement, place: int, scope: Scope, is_loose: bool
+    trial: Trial, statement: Statement, place: int, scope: Scope, is_loose: bool, hasty: bool
 ) -> Comparison:
     if trial.misfit:
         return Comparison("misfit", trial.misfit)
     sign = statement.signs[place].text
-    result = trial.run()
+    has_digits = sign == "≈" or any(n.op == "num" and "." in n.name for n in walk(*trial.sides))
+    result = trial.run(hasty=hasty and not has_digits)
     if result.outcome == "equal":
         return Comparison("equal")
     if result.outcome == "undefined":
@@ -43,7 +44,7 @@ def compare(
             for side in trial.sides
             for term in terms(side)
         )
-        return _up_to_a_constant(trial, statement, scope, by_ratio)
+        return _up_to_a_constant(trial, statement, scope, by_ratio, hasty)
     if result.outcome == "mixed":
         return Comparison("mixed", "it holds for some values and not for others")
     if printed := _by_digits(trial.sides, result.failures, sign):
@@ -82,7 +83,7 @@ def _by_digits(
 
 
 def _up_to_a_constant(
-    trial: Trial, statement: Statement, scope: Scope, by_ratio: bool
+    trial: Trial, statement: Statement, scope: Scope, by_ratio: bool, hasty: bool
 ) -> Comparison:
     left, right = (
         {letter.removesuffix("()") for letter in map(stem, _names(side))}
@@ -104,7 +105,7 @@ def _up_to_a_constant(
         others = [v for v in counts if v not in choices]
     failed = Comparison("mixed", "it is not clear what the constant may depend on")
     for varied in [*choices[:6], *others[:4]]:
-        result = trial.run(varied, by_ratio)
+        result = trial.run(varied, by_ratio, hasty)
         remark = f"as a function of {show_name(varied).replace(' ', ', ')}"
         if result.outcome == "equal":
             return (

@@ -85,7 +85,7 @@ class Dimensions:
     def is_named(self, dimension: int) -> bool:
         return self.find(dimension) in map(self.find, self.named.values())
 
-    def sizes(self, random: Random, links: dict[str, int], used: set[int]) -> list[int]:
+    def sizes(self, seed: int, links: dict[str, int], used: set[int]) -> list[int]:
         """A size for every dimension. `links` ties a letter such as D to an unnamed one."""
         small = {self.find(dimension) for dimension in self.small}
         known = dict.fromkeys(small, 2) | self._fixed
@@ -93,7 +93,9 @@ class Dimensions:
             {self.find(d) for d in (*used, *self.named.values())} - {*known, *self._parts}
         )
         pool = list(range(3 if small else 2, max(5, min(6, len(roots) + 2))))
-        random.shuffle(pool)
+        if seed:
+            # The first draw is the smallest, since it may be printed as a counterexample.
+            Random(seed).shuffle(pool)
         known |= {root: pool[place % len(pool)] for place, root in enumerate(roots)}
 
         def size(dimension: int, depth: int = 0) -> int:

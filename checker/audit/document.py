@@ -64,6 +64,10 @@ def _finding(
         with np.errstate(all="ignore"):
             return judge(link, cited, elsewhere)
     except Exhausted:
+        if link.place == 0 and any(
+            d.statement is link.statement and not d.link for d in link.scope.definitions
+        ):
+            return Finding("definition", "Taken as a definition.")
         return unchecked(
             "the time allowed ran out" if budget.left < 0 else "it takes too much work"
         )

@@ -158,15 +158,20 @@ class Expander:
             indices = {p: v for p, v in values.items() if p not in parameters}
             changed = {substitute(p, indices): v for p, v in values.items() if p in parameters}
             expanded = self.expand(substitute(body, indices), bound | set(changed))
+            letters = free_letters(expanded)
+            if any(not {letter_of(p), letter_of(p).lstrip("!")} & letters for p in changed):
+                self.doubts.append(f"the formula for {show(definition.head)} omits an argument")
             if any(part.op == "prob" for part in walk(expanded)) and changed:
                 self.doubts.append("a probability is evaluated at another argument")
-            expanded = substitute(_with_entries_of(expanded, set(changed)), changed)
+            expanded = substitute(with_entries_of(expanded, set(changed)), changed)
             self._count += sum(1 for _ in zip(walk(expanded), range(MAX_NODES), strict=False))
         self._stack.pop()
         return expanded
 
     def _entry_of_defined(self, node: Node, bound: frozenset[Node]) -> Node | None:
         letter = letter_of(node)
+        if stacked := self._indexed_stack(node, bound):
+            return stacked
         is_capital = letter.lstrip("!")[0].isupper()
         if len(node.args) != 2 + is_capital or (letter[0] == "!" and not is_capital):
             return None
@@ -176,6 +181,22 @@ class Expander:
             return None
         found = self._look_up(whole, bound)
         return found and make("sub", found, *node.args[1:], name="entry")
+
+    def _indexed_stack(self, node: Node, bound: frozenset[Node]) -> Node | None:
+        """If z stacks x and t, then z_n stacks x_n and t_n."""
+        for definition in self._by_key.get(letter_of(node), []):
+            body = definition.body
+            if definition.head != node.args[0] or not definition.head.name.startswith("!"):
+                continue
+            cells = (
+                [cell for row in body.args for cell in row.args]
+                if body and body.op == "matrix"
+                else []
+            )
+            if body and cells and all(cell.op == "sym" for cell in cells):
+                indexed = {cell: make("sub", cell, *node.args[1:]) for cell in cells}
+                return self.expand(substitute(body, indexed), bound)
+        return None
 
     def _call(self, node: Node, bound: frozenset[Node]) -> Node:
         head, *arguments = node.args
@@ -239,10 +260,10 @@ class Expander:
         return node.having(variable, body, point)
 
 
-def _with_entries_of(node: Node, vectors: set[Node]) -> Node:
-    """When a bold x is replaced, its entries x_i must follow."""
+def with_entries_of(node: Node, vectors: set[Node]) -> Node:
+    """Writes each x_i as an entry of the bold x, so that what happens to x happens to it."""
     if node.op == "sub" and len(node.args) == 2 and node.args[1] != number(0):
         whole = symbol(f"!{letter_of(node)}")
         if whole in vectors:
             return make("sub", whole, node.args[1], name="entry")
-    return node.map(lambda part: _with_entries_of(part, vectors))
+    return node.map(lambda part: with_entries_of(part, vectors))

@@ -15,6 +15,9 @@ from checker.audit.steps import Finding
 from checker.audit.tree import NONE, has, is_variable, make, walk
 from checker.audit.trial import Assumptions
 
+# Most formulas that look like definitions are, so little is spent on confirming them.
+_WORK_FOR_A_DEFINITION = 30_000
+
 
 def judge(link: Link, cited: list[Definition], elsewhere: list[Definition]) -> Finding:
     """`cited` are the definitions that the section refers to, and `elsewhere` all the others."""
@@ -34,6 +37,8 @@ def judge(link: Link, cited: list[Definition], elsewhere: list[Definition]) -> F
         right = defines.body
     if link.sign == ":=" and defines:
         return _definition(defines)
+    if defines:
+        link.budget.left = min(link.budget.left, _WORK_FOR_A_DEFINITION)
     firm, tentative = _in_force(link, own, cited, elsewhere)
     plain = Reading((left, right), (), Assumptions(scope.glossary))
     if has(left, "int") and has(right, "int"):
@@ -44,7 +49,7 @@ def judge(link: Link, cited: list[Definition], elsewhere: list[Definition]) -> F
     bare = link.attempt(plain) if not (defines and is_variable(left)) else None
     if bare and bare.holds:
         return _holds(bare)
-    main = link.attempt(replace(plain, definitions=tuple(firm)))
+    main = link.attempt(replace(plain, definitions=tuple(firm)), hasty=False)
     rivals = [main]
     is_new = bool(defines) and not main.used and is_variable(left)
     try:

@@ -1,7 +1,7 @@
 """The ways to give up on a step, and the count of work that bounds an audit."""
 
 # Measured: about what one core does in a second.
-WORK_PER_SECOND = 120_000
+WORK_PER_SECOND = 200_000
 WORK_PER_STEP = 100_000
 MAX_TOKENS = 6000
 MAX_DEPTH = 40

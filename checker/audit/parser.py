@@ -42,7 +42,13 @@ class Grammar:
 def parse(tokens: Tokens, grammar: Grammar) -> Node:
     if len(tokens) > MAX_TOKENS // 4:
         raise Unreadable("the expression is too long")
-    return Parser([], grammar, 0).read(tokens)
+    node = Parser([], grammar, 0).read(tokens)
+    level = [node]
+    for _ in range(2 * MAX_DEPTH):
+        level = [part for parent in level for part in parent.args]
+    if level:
+        raise Unreadable("the formula is nested too deeply")
+    return node
 
 
 class Parser(Cursor):
@@ -83,8 +89,10 @@ class Parser(Cursor):
 
     def term(self) -> Node:
         factors = [self.factor()]
+        count = 0
         while self.starts_factor() or self.peek() in ("/", "\\cdot", "\\times", "*", *_ENTRYWISE):
-            if len(factors) > 60:
+            count += 1
+            if count > 40:
                 raise Unreadable("the product is too long")
             if self.accept("/"):
                 below = [self.factor()]

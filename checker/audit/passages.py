@@ -33,6 +33,7 @@ _OPENING = re.compile(
 _CLOSING = {"$$": "$$", "\\[": "\\]", "\\(": "\\)", "<!--": "-->"}
 _INLINE_BODY = re.compile(r"(?:[^$\\\n]|\\[\s\S]|\n(?![ \t]*\n)){1,20000}+(?=\$)")
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})[^`\n]{1,500}\1")
+_GITHUB_MATH = re.compile(r"\$`([^`$\n]{1,2000})`\$")
 _TEX_COMMENT = re.compile(r"(?<!\\)((?:\\\\)*+)%([^\n]*)")
 _TEX_VERBATIM = re.compile(r"\\(begin|end)\{(?:verbatim|lstlisting|minted|comment|tikzpicture)\}")
 
@@ -49,7 +50,8 @@ def of_markdown(file: str, text: str) -> list[Passage]:
                 else:
                     lines[first:last] = [""] * (last - first)
     text = "\n".join(re.sub(r"^(?:[ ]{0,3}>)+(?= |$)", "", line) for line in lines)
-    return list(_scan(file, _CODE_SPAN.sub(" ", text.replace("$`", "$").replace("`$", "$")), 1))
+    text = _CODE_SPAN.sub(" ", _GITHUB_MATH.sub(r"$\1$", text))
+    return list(_scan(file, text, 1))
 
 
 def of_tex(file: str, text: str) -> list[Passage]:

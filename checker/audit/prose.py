@@ -40,7 +40,7 @@ _MEANINGS = [
         r"|cholesky|inverse of|root|solution|solves|optim|m(in|ax)imi[sz]|m(in|ax)imum|stationary"
         r"|\b(mean|average|sum|mode|median|number|columns?|rows?|rank|trace) of|sample|empirical"
         r"|cent(e|r)red|normali[sz]|stochastic|permutation|indicator|residual|estimat"
-        r"|satisf|complex|imaginary|zero|\bones\b|"
+        r"|satisf|complex|imaginary|(?<!non-)\bzero|\bones\b|"
         r"(standard|canonical) basis|equal|negative.definite|\bodd\b"
         r"|\beven\b|(?<!non)(?<!non-)singular|(?<!data )\bset\b|\bevents?\b|operator"
         r"|pseudo": flagged("unread"),

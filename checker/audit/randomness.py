@@ -1,7 +1,7 @@
 """Settles what each expectation averages over, and derives densities from stated ones."""
 
 from checker.audit.definitions import Definition, match
-from checker.audit.expansion import Expander
+from checker.audit.expansion import Expander, with_entries_of
 from checker.audit.limits import Unreadable
 from checker.audit.scope import Scope
 from checker.audit.traits import name_of
@@ -26,6 +26,8 @@ def bind_averages(
     """Each expectation becomes `mean`, with a list of its variables, or of their laws."""
     if not any(has(side, "moment", "kl") for side in sides):
         return sides
+    vectors = {law.args[0] for _, law in scope.laws}
+    sides = [with_entries_of(side, vectors) for side in sides]
     return list(map(_Binder(sides, scope, expander, order, all_random).bind, sides))
 
 
@@ -159,7 +161,7 @@ def _family(variable: Node) -> Node:
 
 
 def _variables(node: Node, skip: str = "") -> set[Node]:
-    if is_variable(node):
+    if is_variable(node) and node.name != "entry":
         return {node}
     if node.op == skip:
         return set()

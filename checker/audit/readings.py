@@ -60,7 +60,7 @@ class Link:
     def sign(self) -> str:
         return self.statement.signs[self.place].text
 
-    def attempt(self, reading: Reading) -> Attempt:
+    def attempt(self, reading: Reading, hasty: bool = True) -> Attempt:
         expander = Expander([], self.budget)
         try:
             expander, sides = self._expanded(reading)
@@ -71,11 +71,12 @@ class Link:
                 *given.kinds.items(),
                 given.by_rows,
                 given.is_independent,
+                hasty,
             )
             if key not in self._tried:
                 trial = Trial(sides, self.scope, reading.given, self.budget)
                 is_loose = any(d.is_loose for d in expander.used)
-                comparison = compare(trial, self.statement, self.place, self.scope, is_loose)
+                comparison = compare(trial, self.statement, self.place, self.scope, is_loose, hasty)
                 self._tried[key] = trial, comparison
         except Unreadable as error:
             return Attempt(reading, Comparison("unreadable", str(error)), None, expander.used)

@@ -19,6 +19,11 @@ _TO_BE_SOLVED = re.compile(
     r"|incorrect\w*|not|vanish\w*|critical|at the (optimum|m..imum)|implies|update|equation)\b"
     r"|\b(if|suppose|assum\w+|when|whenever|unless|provided|given|let|with|where|and|iff)( that)?$"
 )
+_UNREAD_FACT = re.compile(
+    r"cent(e?)red|(is|are) zero|optimum|vanish\w*|orthogonal to|orthogonality|at convergence"
+    r"|normal equations|neglect\w*|ignoring|dropping|(first|second|leading).order|in the limit"
+    r"|uncorrelated|by (assumption|hypothesis|induction)|without loss"
+)
 _CONCLUDES = re.compile(r"\b(then|so|thus|hence|therefore|gives|obtain|get|becomes)\b")
 _CHANGES_SUBJECT = re.compile(r"\b(now|instead|if|case|another|new|second|next|for|when|at)\b")
 _OPERATIONS = ("diff", "int", "moment", "sum", "prod", "dist", "kl", "fn", "norm", "abs", "T")
@@ -40,7 +45,7 @@ def refute(link: Link, rivals: list[Attempt], bare: Attempt | None) -> Finding:
             r for r in rivals if r.reading.given.kinds and r.comparison.outcome == "different"
         ]
         if len(fitting) == 1 and not all(leaf.is_certain for leaf in trial.leaves.by_name.values()):
-            return refute(link, fitting, None)
+            return refute(link, [link.attempt(fitting[0].reading, hasty=False)], None)
         is_as_written = bare and bare.trial and bare.trial.misfit
         return _misfit(
             link,
@@ -133,6 +138,9 @@ def _reason_to_doubt(link: Link, main: Attempt, trial: Trial) -> str:
         trial.shapes.conventions and scope.prose.says("scale")
     ):
         return "the distribution is parametrised in more than one way"
+    words = " ".join(statement.before.lower().split())[-300:]
+    if (unread := _UNREAD_FACT.search(words)) and not main.comparison.varied:
+        return f"it may rely on what the text says with “{unread[0]}”"
     is_alone = len(statement.signs) == 1
     left = main.reading.sides[0]
     does_work = has(left, *_OPERATIONS) and left.op not in ("add", "mul", "T")
@@ -209,6 +217,7 @@ def _missing_condition(link: Link, main: Attempt, trial: Trial) -> tuple[str, bo
                 if n.op == "matmul" and n.args[0].op == "T" and n.args[0].args[0] == n.args[1]
             }
             is_described = all("described" in f.traits.flags or f.name in grams for f in chosen)
+            is_described &= not any("binary" in leaf.traits.flags for leaf in chosen)
             if flag in ("symmetric", "simplex") or not (
                 is_described or len(link.statement.signs) > 1
             ):
@@ -260,7 +269,9 @@ def _does_work(side: Node) -> bool:
         n.op in ("pow", "mul", "T") and any(a.op in ("add", "mul") for a in n.args)
         for n in walk(side)
     )
-    return has(side, *_OPERATIONS[:-1], "prob") or (has_bracket and len(free_letters(side)) > 1)
+    return has(side, *_OPERATIONS[:-1], "prob", "matrix") or (
+        has_bracket and len(free_letters(side)) > 1
+    )
 
 
 def _is_described(trial: Trial, name: str) -> bool:

@@ -20,6 +20,7 @@ class Shapes:
         self.indices: dict[str, int] = {}
         self.free_indices: dict[str, int] = {}
         self.used: set[int] = set()
+        self._ones = self.dimensions.fresh()
         self.doubts: list[str] = []
         self.conventions: set[str] = set()
         self._subscripts = {
@@ -172,6 +173,8 @@ class Shapes:
             return make("compare", *map(self.index, subscripts), name="="), SCALAR
         if letter == "!0":
             return _ZERO, SCALAR
+        if letter == "!1" and not subscripts:
+            return self.sized("ones", (self._ones, ONE))
         if letter in ("I", "!I", "!1") and len(subscripts) < 2:
             is_named = subscripts and subscripts[0].op in ("sym", "num")
             size = (

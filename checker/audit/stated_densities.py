@@ -56,7 +56,7 @@ def _mass(link: Link, variable: Node, body: Node) -> Finding | None:
     whole = Reading(
         (make("int", variable, NONE, NONE, body), number(1)), (), Assumptions(link.scope.glossary)
     )
-    natural = link.attempt(whole)
+    natural = link.attempt(whole, hasty=False)
     half = make("int", variable, number(0), Node("infty"), body)
     if natural.comparison.outcome != "different" or natural.doubts:
         return None

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import product
-from random import Random
 from typing import Literal
 
 import numpy as np
@@ -112,7 +111,7 @@ class Trial:
 
     def _world(self, seed: int, links: dict[str, int], coincide: bool) -> World:
         dimensions = self.leaves.dimensions
-        sizes = dimensions.sizes(Random(seed), links, self._used())
+        sizes = dimensions.sizes(seed, links, self._used())
         free = sorted(self.shapes.free_indices)
         indices = {
             name: 1 if coincide else 1 + (place + seed) % 2 for place, name in enumerate(free)
@@ -146,16 +145,19 @@ class Trial:
             raise Undefined from None
         return left, right
 
-    def run(self, varied: str = "", by_ratio: bool = False) -> Result:
-        """With `varied`, the sides need only keep their difference or ratio as it changes."""
-        results = []
+    def run(self, varied: str = "", by_ratio: bool = False, hasty: bool = False) -> Result:
+        """With `varied`, the sides need only keep their difference or ratio as it changes.
+
+        With `hasty`, one failure is enough: only a step that holds is of interest.
+        """
+        results: list[Result] = []
         for links in self._links():
-            results.append(self._draws(links, varied, by_ratio))
-            if results[-1].outcome == "equal":
+            results.append(self._draws(links, varied, by_ratio, hasty or bool(results)))
+            if results[-1].outcome in ("equal", "undefined"):
                 return results[-1]
         return next((r for r in results if r.outcome != "different"), results[0])
 
-    def _draws(self, links: dict[str, int], varied: str, by_ratio: bool) -> Result:
+    def _draws(self, links: dict[str, int], varied: str, by_ratio: bool, hasty: bool) -> Result:
         result, agreed = Result("undefined"), 0
         has_cases = len(self.shapes.free_indices) > 1
         # With roots and absolute values, signs matter.
@@ -165,7 +167,8 @@ class Trial:
         )
         wanted = 2 * _DRAWS if is_real and has_kink else _DRAWS
         for seed in range(_ATTEMPTS * (4 if self._limits else 1)):
-            if seed > 3 and self._residuals and not agreed:
+            is_costly = self._residuals or (self._is_numerical and not self._limits)
+            if seed >= (2 if hasty else 5) and is_costly and not (agreed or result.failures):
                 break
             done = agreed + len(result.failures)
             world = self._world(seed, links, has_cases and done == 2 and seed < 6)
@@ -182,6 +185,8 @@ class Trial:
                 continue
             agreed += agrees
             result.failures += [] if agrees else [(world, left, right)]
+            if hasty and not agreed:
+                return Result("different", result.failures)
             if len(result.failures) >= 2 or done + 1 >= wanted:
                 if not result.failures:
                     return Result("equal")
