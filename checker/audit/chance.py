@@ -6,6 +6,7 @@ of variables, whose marginals agree without its ever being written out.
 
 import math
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,6 +26,7 @@ _MAX_POINTS = 70_000
 _SUPPORTS = {"Gam": (0, math.inf), "Exp": (0, math.inf), "Beta": (0, 1)}
 # Mean 0 and variance 1, but skewed, so that nothing that only a Gaussian has is confirmed.
 _SKEWED = np.array([-0.5, 2.0]), np.array([0.8, 0.2])
+_hermite = cache(np.polynomial.hermite_e.hermegauss)
 States = dict[Key, Value]
 
 
@@ -174,7 +176,7 @@ def _rule(
     parameters = [evaluator(part, own) for part in law.args[1:]]
     if law.name in ("N", "Moments"):
         size = world.shape(key[0])[0]
-        line, masses = np.polynomial.hermite_e.hermegauss(order) if law.name == "N" else _SKEWED
+        line, masses = _hermite(order) if law.name == "N" else _SKEWED
         chosen = np.stack(_grid([len(line)] * size), axis=-1)
         mean, spread = parameters
         root = np.linalg.cholesky(spread * np.eye(size) if spread.shape[-1] == 1 else spread)

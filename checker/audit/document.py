@@ -64,13 +64,13 @@ def _finding(
         with np.errstate(all="ignore"):
             return judge(link, cited, elsewhere)
     except Exhausted:
+        if budget.left < 0:
+            return unchecked("the time allowed ran out")
         if link.place == 0 and any(
             d.statement is link.statement and not d.link for d in link.scope.definitions
         ):
             return Finding("definition", "Taken as a definition.")
-        return unchecked(
-            "the time allowed ran out" if budget.left < 0 else "it takes too much work"
-        )
+        return unchecked("it takes too much work")
     except Unreadable as error:
         return unchecked(str(error))
     except (

@@ -10,11 +10,12 @@ import numpy as np
 from checker.audit import calculus, chance
 from checker.audit.functions import apply_function, density, power
 from checker.audit.limits import MAX_ARRAY, Undefined, Unreadable
-from checker.audit.tree import NONE, Node
+from checker.audit.tree import NONE, Node, walk
 from checker.audit.world import Frame, Key, Value, World, scalar
 
 _MAX_TERMS = 1000
 _SERIES_TERMS = 160
+_WORTH_KEEPING = ("pow", "sum", "apply", "int", "diff", "mean")
 _COMPARISONS: dict[str, Callable[[Value, Value], Value]] = {
     "=": np.equal, "≠": np.not_equal, "<": np.less, ">": np.greater,
     "≤": np.less_equal, "≥": np.greater_equal,
@@ -24,8 +25,22 @@ _COMPARISONS: dict[str, Callable[[Value, Value], Value]] = {
 class Evaluator:
     def __init__(self, world: World) -> None:
         self.world = world
+        self._indices: dict[int, list[str]] = {}
+        self._known: dict[tuple[int | None, ...], Value] = {}
 
     def __call__(self, node: Node, frame: Frame) -> Value:
+        is_plain = not frame.values and frame.seen is None
+        if not (frame.indices and is_plain and node.op in _WORTH_KEEPING):
+            return self._counted(node, frame)
+        # Inside a sum, what does not depend on its index is worked out once.
+        if id(node) not in self._indices:
+            self._indices[id(node)] = sorted({n.name for n in walk(node) if n.op == "index"})
+        key = (id(node), *map(frame.indices.get, self._indices[id(node)]))
+        if key not in self._known:
+            self._known[key] = self._counted(node, frame)
+        return self._known[key]
+
+    def _counted(self, node: Node, frame: Frame) -> Value:
         value = self._evaluate(node, frame)
         self.world.budget.spend(1 + value.size / 1500)
         if value.size > MAX_ARRAY:
@@ -117,6 +132,7 @@ class Evaluator:
             raise Unreadable("the sum has too many terms")
         total, small_terms = scalar(float(node.op == "prod")), 0
         for value in range(first, last + 1):
+            self.world.budget.spend(1)
             inner = _with_index(frame, index, value)
             if condition != NONE and not self(condition, inner).all():
                 continue

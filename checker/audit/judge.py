@@ -17,6 +17,7 @@ from checker.audit.trial import Assumptions
 
 # Most formulas that look like definitions are, so little is spent on confirming them.
 _WORK_FOR_A_DEFINITION = 30_000
+_MAX_LOCAL = 150
 
 
 def judge(link: Link, cited: list[Definition], elsewhere: list[Definition]) -> Finding:
@@ -122,7 +123,7 @@ def _in_force(
             distance,
         )
 
-    local = sorted(filter(is_usable, link.scope.definitions), key=rank)
+    local = sorted(filter(is_usable, link.scope.definitions), key=rank)[:_MAX_LOCAL]
     firm = [d for d in local if not d.is_tentative and (rank(d)[0] < 2 or d.is_introduced)]
     firm += [d for d in cited if is_usable(d) and not d.is_tentative]
     borrowed = sorted(filter(is_usable, elsewhere), key=lambda d: (not d.is_introduced, rank(d)))

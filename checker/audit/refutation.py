@@ -16,6 +16,7 @@ from checker.audit.trial import Trial
 _TO_BE_SOLVED = re.compile(
     r"\b(solv\w+|setting|set|equat(e|ing)|conditions?|constraints?|satisf\w+|stationary|requir\w+"
     r"|fixed point|such that|subject to|roots?|must|need|compar\w+|match\w+|wrong|false|mistake"
+    r"|meet|agree|equal|boundary|balanc\w+|obeys?|coincide"
     r"|incorrect\w*|not|vanish\w*|critical|at the (optimum|m..imum)|implies|update|equation)\b"
     r"|\b(if|suppose|assum\w+|when|whenever|unless|provided|given|let|with|where|and|iff)( that)?$"
 )
@@ -24,7 +25,9 @@ _UNREAD_FACT = re.compile(
     r"|normal equations|neglect\w*|ignoring|dropping|(first|second|leading).order|in the limit"
     r"|uncorrelated|by (assumption|hypothesis|induction)|without loss"
 )
-_CONCLUDES = re.compile(r"\b(then|so|thus|hence|therefore|gives|obtain|get|becomes)\b")
+_CONCLUDES = re.compile(
+    r"\b(then|so|thus|hence|therefore|gives|obtain|get|becomes|expand\w*|simplif\w+)\b"
+)
 _CHANGES_SUBJECT = re.compile(r"\b(now|instead|if|case|another|new|second|next|for|when|at)\b")
 _OPERATIONS = ("diff", "int", "moment", "sum", "prod", "dist", "kl", "fn", "norm", "abs", "T")
 
@@ -203,7 +206,9 @@ def _missing_condition(link: Link, main: Attempt, trial: Trial) -> tuple[str, bo
     ]
     options += [([f], flag, flag) for f in square[:3] for flag in ("orthogonal", "diagonal")]
     options += [([f], "simplex", "normalised") for f in leaves if f.axes and not any(f.shape)][:3]
-    options += [([f], "binary", "0 or 1") for f in leaves if not any(f.shape)][:3]
+    options += [
+        ([f], "binary", "0 or 1") for f in leaves if not any(f.shape) and f.name[0] in "xyztr"
+    ][:3]
     for chosen, flag, words in options:
         if not chosen or any(flag in leaf.traits.flags for leaf in chosen):
             continue
@@ -249,6 +254,12 @@ def _foreign_symbols(
         if left == right:
             return "it may be an equation to be solved", len(left) > 1
         return "it reads as a condition on its symbols", False
+    is_drawn = _CONCLUDES.search(last_sentence(statement))
+    first, second = (
+        {n.op for n in walk(side)} & {"dist", "sum", "prob"} for side in main.reading.sides
+    )
+    if is_alone and first & second and left == right and not is_drawn:
+        return "it may be an equation to be solved", True
     new, gone = right - left, left - right if right - left or not comparison.varied else set()
     written = bare.trial if bare and bare.trial and not bare.trial.misfit else None
     if written and main.used and written.symbols(written.left) == written.symbols(written.right):

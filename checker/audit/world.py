@@ -108,7 +108,7 @@ class World:
             weights = 1.0 * (weights == weights.max())
         weights = weights / weights.sum()
         if shape != (1, 1):
-            return weights
+            return np.asarray(weights)
         if not 1 - self.is_zero_based <= place <= count:
             raise Undefined
         return scalar(weights[place - 1, 0])
