@@ -79,6 +79,11 @@ def test_symmetry_is_named_and_never_assumed() -> None:
     assert verdicts(r"<!-- audit: $\bm A$ is symmetric -->" + claim) == ["holds"]
 
 
+def test_a_wrong_density_is_not_excused_by_its_copy() -> None:
+    section = "# Exercise\n$$p(x) = \\frac{1}{\\sqrt{\\pi}} e^{-x^2/2}$$\n"
+    assert verdicts(2 * section) == ["wrong", "wrong"]
+
+
 def test_cells_share_a_scope() -> None:
     cells = [("one", "Let $c = a + 1$."), ("two", "\n$$2c - 2 = 2a$$")]
     found = [(step.file, step.line, step.verdict) for step in audit_markdown(cells, 5)]

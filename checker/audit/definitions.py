@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from checker.audit.statements import Statement
 from checker.audit.traits import INDEX_LETTERS
@@ -40,16 +41,16 @@ class Definition:
     # A restatement, a special case or a goal: it may confirm a step, but not refute one.
     is_tentative: bool = False
 
-    @property
+    @cached_property
     def key(self) -> str:
         return key_of(self.head)
 
-    @property
+    @cached_property
     def is_introduced(self) -> bool:
         is_marked = self.statement.signs[self.link].text == ":=" or self.statement.is_declared
         return is_marked or _INTRODUCES.search(last_sentence(self.statement)) is not None
 
-    @property
+    @cached_property
     def looks_back(self) -> bool:
         return _LOOKS_BACK.search(last_sentence(self.statement)[-60:]) is not None
 

@@ -62,6 +62,9 @@ def judge(link: Link, cited: list[Definition], elsewhere: list[Definition]) -> F
         if not defines:
             raise
         return _definition(defines)
+    if defines and (fault := fault_in_density(link, defines)):
+        # Agreeing with an earlier copy of the same mistake does not excuse it.
+        return fault
     if rivals[-1].holds:
         # What follows from this section's definitions is not a new one.
         if any(used in scope.definitions and used in firm for used in rivals[-1].used):
@@ -69,11 +72,7 @@ def judge(link: Link, cited: list[Definition], elsewhere: list[Definition]) -> F
                 definition.is_tentative |= definition.head.op != "prob"
         return _holds(rivals[-1])
     if defines:
-        return (
-            fault_in_density(link, defines)
-            or refute_restatement(link, defines, rivals)
-            or _definition(defines)
-        )
+        return refute_restatement(link, defines, rivals) or _definition(defines)
     finding = refute(link, rivals, bare)
     return _definition(own[0]) if own and finding.verdict != "wrong" else finding
 
@@ -136,17 +135,18 @@ def _alternatives(
     firm = main.reading.definitions
     if not is_new:
         yield from link.notations(main)
-    local = [d for d in tentative if d in link.scope.definitions]
+    own = set(link.scope.definitions)
+    local = [d for d in tentative if d in own]
     yield replace(main.reading, definitions=(*firm, *local))
     # A bare letter is too often reused for another section's meaning to be taken wholesale.
-    marked = [d for d in tentative if d.head.op != "sym" and d not in local]
+    marked = [d for d in tentative if d.head.op != "sym" and d not in own]
     widest = link.attempt(replace(main.reading, definitions=(*firm, *local, *marked)))
     yield widest.reading
     if not is_new or len(link.statement.signs) == 1:
         yield from _under_conditions(link, main.reading)
     if widest.used != main.used and not is_new:
         yield from _under_conditions(link, widest.reading)
-    if cited := [d for d in firm if d not in link.scope.definitions]:
+    if cited := [d for d in firm if d not in own]:
         yield replace(main.reading, definitions=(*cited, *marked))
     for attempt in (main, widest):
         reading = attempt.reading
@@ -161,7 +161,7 @@ def _alternatives(
             for other in [d for d in kin if d is not used][:3]:
                 yield replace(reading, definitions=(other, *rest))
     # One borrowed definition at a time, since another section may use a letter differently.
-    mentioned = list(walk(*main.reading.sides, *(d.body for d in main.used if d.body)))
+    mentioned = set(walk(*main.reading.sides, *(d.body for d in main.used if d.body)))
     for definition in [d for d in tentative if d.head in mentioned][:10]:
         yield replace(main.reading, definitions=(*firm, definition))
     if widest.used != main.used and not is_new:
