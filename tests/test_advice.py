@@ -8,6 +8,8 @@ import nbformat
 from classroom import CAVITY, SUM, Graded, needs_linux, notebook, run, write_files
 from nbclient import NotebookClient
 
+from checker.running.advice import advise
+
 WORKING = "Let $a$ and $b$ be real.\n\n$$(a+b)^2 = (a+b)(a+b) \\\\\n= a^2 + b^2$$"
 HOMEWORK = notebook(
     "from checker import Proof, check\nProof().start(1)",
@@ -36,6 +38,12 @@ def test_the_feedback_page_has_the_advice(tmp_path):
     assert "1 hold, 1 wrong" in graded.page("s")
     assert "cell 2, line 4" in graded.page("s")
     assert "<script" not in graded.page("t")
+
+
+def test_a_huge_text_is_not_audited_but_a_pasted_image_is_no_text():
+    image = f"![plot](data:image/png;base64,{'A' * 300_000})\n\n"
+    assert len(advise([("cell 1", image + WORKING)]).wrong) == 1
+    assert "not audited" in advise([("cell 1", WORKING * 10_000)]).summary
 
 
 def test_the_students_page_works_in_a_notebook():

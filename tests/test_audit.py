@@ -41,6 +41,13 @@ def test_labelled_cases_raise_no_false_alarm_and_most_errors_are_located() -> No
     assert located >= 0.9 * errors > 50
 
 
+def test_a_step_is_judged_where_a_stated_equation_and_its_sizes_hold() -> None:
+    given = r"$\mathbf{W}$ is $N \times K$, $K < N$ and $\mathbf{W}^T\mathbf{W}=\mathbf{I}$."
+    p = r"\mathbf{W}\mathbf{W}^T"
+    chain = rf"$$(\mathbf{{I}}-{p})^2 = \mathbf{{I}}-{p} = \mathbf{{I}}+{p}$$"
+    assert verdicts(f"{given}\n\n{chain}")[-2:] == ["holds", "wrong"]
+
+
 def test_a_wrong_step_has_its_line_sides_counterexample_and_repair() -> None:
     left = r"\mathbf{A}(\mathbf{A}+\mathbf{B})^{-1}\mathbf{B}"
     right = r"\mathbf{A}^{-1}+\mathbf{B}^{-1}"

@@ -85,8 +85,8 @@ class Dimensions:
     def is_named(self, dimension: int) -> bool:
         return self.find(dimension) in map(self.find, self.named.values())
 
-    def sizes(self, seed: int, links: dict[str, int], used: set[int]) -> list[int]:
-        """A size for every dimension. `links` ties a letter such as D to an unnamed one."""
+    def sizes(self, seed: int, links: dict[int, int], used: set[int]) -> list[int]:
+        """A size for every dimension. `links` gives some the size of another."""
         small = {self.find(dimension) for dimension in self.small}
         known = dict.fromkeys(small, 2) | self._fixed
         roots = sorted(
@@ -107,5 +107,5 @@ class Dimensions:
                 raise Unreadable("the sizes of the blocks cannot be worked out")
             return total
 
-        known |= {self.find(self.named[name]): size(target) for name, target in links.items()}
+        known |= {self.find(loose): size(target) for loose, target in links.items()}
         return [size(dimension) for dimension in range(len(self._parent))]

@@ -12,7 +12,7 @@ from checker.audit.readings import Attempt, Link, Reading
 from checker.audit.refutation import refute, refute_restatement
 from checker.audit.stated_densities import fault_in_density
 from checker.audit.steps import Finding
-from checker.audit.tree import NONE, has, is_variable, make, walk
+from checker.audit.tree import NONE, has, is_variable, walk
 from checker.audit.trial import Assumptions
 
 # Most formulas that look like definitions are, so little is spent on confirming them.
@@ -174,11 +174,9 @@ def _under_conditions(link: Link, reading: Reading) -> Iterator[Reading]:
     residuals = {}
     for condition in link.scope.conditions:
         statement = condition.statement
-        left, right = (s.node for s in statement.sides[condition.link : condition.link + 2])
-        is_exact = statement.signs[condition.link].text == "=" and condition.letters & letters
         is_open = IS_A_GOAL.search(last_sentence(statement)) or statement is link.statement
-        if left and right and is_exact and not is_open and not has(right, "const", "prob"):
-            residuals[make("add", left, make("neg", right))] = statement.line_of(condition.link)
+        if (residual := condition.residual) and condition.letters & letters and not is_open:
+            residuals[residual] = condition.line
     recent = list(residuals)[:-4:-1]
     for chosen in [*([residual] for residual in recent), *([recent[:2]] * (len(recent) > 1))]:
         lines = " and ".join(f"line {residuals[residual]}" for residual in chosen)

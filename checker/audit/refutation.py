@@ -6,8 +6,9 @@ from dataclasses import replace
 from checker.audit.counterexample import describe
 from checker.audit.definitions import Definition, last_sentence
 from checker.audit.printing import show_name
-from checker.audit.readings import Attempt, Link
+from checker.audit.readings import Attempt, Link, Reading
 from checker.audit.repairs import find_repair
+from checker.audit.scope import Condition
 from checker.audit.steps import Finding
 from checker.audit.traits import INDEX_LETTERS, Glossary, flagged, stem, twin
 from checker.audit.tree import Node, free_letters, has, is_variable, number, walk
@@ -17,7 +18,8 @@ _TO_BE_SOLVED = re.compile(
     r"\b(solv\w+|setting|set|equat(e|ing)|conditions?|constraints?|satisf\w+|stationary|requir\w+"
     r"|fixed point|such that|subject to|roots?|must|need|compar\w+|match\w+|wrong|false|mistake"
     r"|meet|agree|equal|boundary|balanc\w+|obeys?|coincide"
-    r"|incorrect\w*|not|vanish\w*|critical|at the (optimum|m..imum)|implies|update|equation)\b"
+    r"|incorrect\w*|not(?! necessarily| assumed)|vanish\w*|critical"
+    r"|at the (optimum|m..imum)|implies|update|equation)\b"
     r"|\b(if|suppose|assum\w+|when|whenever|unless|provided|given|let|with|where|and|iff)( that)?$"
 )
 _UNREAD_FACT = re.compile(
@@ -57,6 +59,10 @@ def refute(link: Link, rivals: list[Attempt], bare: Attempt | None) -> Finding:
         )
     if undecided := [r for r in rivals if r.comparison.outcome == "mixed" and r.used == main.used]:
         return _unchecked(undecided[0].comparison.remark)
+    if conditional := _failed_under_its_condition(link, rivals, trial):
+        finding = refute(link, [link.attempt(conditional, hasty=False)], None)
+        if finding.verdict == "wrong":
+            return finding
     if index := _unbound_index(link, trial):
         message = f"No sum binds the index {index}, and the sides differ."
         return Finding("wrong", message, describe(comparison), find_repair(link, main))
@@ -99,6 +105,26 @@ def refute_restatement(link: Link, definition: Definition, rivals: list[Attempt]
         return None
     finding = refute(link, rivals, None)
     return finding if finding.verdict == "wrong" else None
+
+
+def _relevant_conditions(link: Link, trial: Trial) -> list[Condition]:
+    letters, is_alone = trial.letters(), len(link.statement.signs) == 1
+    return [
+        condition
+        for condition in link.scope.conditions
+        if condition.statement is not link.statement
+        and condition.letters & letters
+        and (is_alone or condition.letters <= letters | set(trial.leaves.limits))
+    ]
+
+
+def _failed_under_its_condition(link: Link, rivals: list[Attempt], trial: Trial) -> Reading | None:
+    """A step of a chain may fail even at draws that meet the one equation that it could rely on."""
+    conditions = _relevant_conditions(link, trial)
+    if len(conditions) != 1 or len(link.statement.signs) == 1:
+        return None
+    imposed = (r for r in rivals[1:] if r.reading.residuals == (conditions[0].residual,))
+    return next((r.reading for r in imposed if r.comparison.outcome == "different"), None)
 
 
 def _misfit(link: Link, attempt: Attempt, trial: Trial, rivals: list[Attempt]) -> Finding:
@@ -154,15 +180,8 @@ def _reason_to_doubt(link: Link, main: Attempt, trial: Trial) -> str:
     ):
         return "it reads as a condition, or an equation to be solved"
     letters = trial.letters()
-    for condition in scope.conditions:
-        shared = condition.letters & letters
-        is_relevant = shared and (
-            is_alone or condition.letters <= letters | set(trial.leaves.limits)
-        )
-        if is_relevant and condition.statement is not statement:
-            return (
-                f"it may rely on the equation on line {condition.statement.line_of(condition.link)}"
-            )
+    if not main.reading.residuals and (conditions := _relevant_conditions(link, trial)):
+        return f"it may rely on the equation on line {conditions[0].line}"
     for name, leaf in trial.leaves.by_name.items():
         is_derived = "\u0304" in name or (
             ("\u0302" in name or "*" in name) and name[:-1] in letters

@@ -10,7 +10,7 @@ from checker.audit.kinds import guess_kinds
 from checker.audit.prose import Prose
 from checker.audit.statements import Section, Statement
 from checker.audit.traits import Glossary, Traits, flagged
-from checker.audit.tree import Node, is_variable, letter_of, make, number, terms, walk
+from checker.audit.tree import Node, has, is_variable, letter_of, make, number, terms, walk
 
 _POSITIVE_PARAMETERS = {"Gam": (0, 1, 2), "Beta": (1, 2), "Poi": (1,), "Exp": (0, 1), "St": (2, 3)}
 _UNIT_PARAMETERS = {"Beta": 0, "Bern": 1, "Bin": 2}
@@ -24,6 +24,19 @@ class Condition:
     statement: Statement
     link: int
     letters: set[str]
+
+    @property
+    def line(self) -> int:
+        return self.statement.line_of(self.link)
+
+    @property
+    def residual(self) -> Node | None:
+        """What the equation says is zero, if it is exact and was read."""
+        left, right = (side.node for side in self.statement.sides[self.link : self.link + 2])
+        is_exact = self.statement.signs[self.link].text == "="
+        if left and right and is_exact and not has(right, "const", "prob"):
+            return make("add", left, make("neg", right))
+        return None
 
 
 @dataclass

@@ -20,6 +20,7 @@ class Shapes:
         self.indices: dict[str, int] = {}
         self.free_indices: dict[str, int] = {}
         self.used: set[int] = set()
+        self.identities: list[int] = []
         self._ones = self.dimensions.fresh()
         self.doubts: list[str] = []
         self.conventions: set[str] = set()
@@ -180,11 +181,10 @@ class Shapes:
             size = (
                 self.dimensions.by_name(subscripts[0].name) if is_named else self.dimensions.fresh()
             )
-            return (
-                self.sized("ones", (size, ONE))
-                if letter == "!1"
-                else self.sized("eye", (size, size))
-            )
+            if letter == "!1":
+                return self.sized("ones", (size, ONE))
+            self.identities.append(size)
+            return self.sized("eye", (size, size))
         if node.op == "sym":
             if typed := self._integer_or_constant(node):
                 return typed

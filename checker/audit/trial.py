@@ -41,8 +41,6 @@ class Trial:
     def __init__(self, sides: list[Node], scope: Scope, given: Assumptions, budget: Budget) -> None:
         self.sides, self._given, self._budget = sides[:2], given, budget
         budget.spend(20 + 2 * sum(1 for _ in walk(*sides)))
-        letters = free_letters(make("list", *sides))
-        limits = [node for node in scope.inequalities[:20] if free_letters(node) <= letters]
         self.leaves = Leaves(sides, scope, given.glossary, given.kinds)
         self.shapes = Shapes(self.leaves, scope.events.spans, given.by_rows)
         self.misfit = ""
@@ -57,6 +55,8 @@ class Trial:
         )
         # The parameters of stated distributions, which are free to take any value.
         self.parameters = {n.name for law in laws if law.op == "dist" for n in walk(*law.args[1:])}
+        letters = free_letters(make("list", *sides)) | set(self.leaves.dimensions.named)
+        limits = [node for node in scope.inequalities[:20] if free_letters(node) <= letters]
         self._limits = [limit for node in limits if (limit := self._limit(node))]
         self._is_numerical = any(has(side, "int", "diff", "mean") for side in sides)
         self._may_be_tiny = any(n.op in ("dist", "prod") or n.name == "exp" for n in walk(*sides))
@@ -82,7 +82,18 @@ class Trial:
         except Unreadable:
             return None
 
-    def _links(self) -> list[dict[str, int]]:
+    def _identity_links(self) -> list[dict[int, int]]:
+        """The I of |βI| touches nothing that gives its size, so it may have any in the step."""
+        dimensions = self.leaves.dimensions
+        shapes = (leaf.shape for leaf in self.leaves.by_name.values())
+        axes = {dimensions.find(axis) for shape in shapes for axis in shape} - {0}
+        roots = {*map(dimensions.find, self.shapes.identities)} - axes
+        loose = sorted(filter(dimensions.is_free, roots))[:3]
+        targets = [*sorted(axes)[:2], *loose[:1]]
+        choices = [dict(zip(loose, c, strict=True)) for c in product(targets, repeat=len(loose))]
+        return sorted(choices, key=lambda choice: len(set(choice.values())))
+
+    def _letter_links(self) -> list[dict[int, int]]:
         """A letter such as D that nothing ties down may be any of the unnamed dimensions."""
         dimensions = self.leaves.dimensions
         axes = {dimensions.find(axis) for axis in self._used()}
@@ -102,14 +113,15 @@ class Trial:
             return [{}]
         choices = product([*unnamed, 0], repeat=len(loose))
         return [
-            {n: axis for n, axis in zip(loose, choice, strict=True) if axis} for choice in choices
+            {dimensions.named[n]: axis for n, axis in zip(loose, choice, strict=True) if axis}
+            for choice in choices
         ]
 
     def _used(self) -> set[int]:
         shapes = (axis for leaf in self.leaves.by_name.values() for axis in leaf.shape)
         return {*shapes, *self.shapes.used, *self.shapes.operators.states.values()}
 
-    def _world(self, seed: int, links: dict[str, int], coincide: bool) -> World:
+    def _world(self, seed: int, links: dict[int, int], coincide: bool) -> World:
         dimensions = self.leaves.dimensions
         sizes = dimensions.sizes(seed, links, self._used())
         free = sorted(self.shapes.free_indices)
@@ -133,11 +145,14 @@ class Trial:
         )
         return world
 
+    def _require_limits(self, world: World) -> None:
+        if not all(Evaluator(world)(limit, Frame()).all() for limit in self._limits):
+            raise Undefined
+
     def values(self, world: World) -> tuple[Value, Value]:
         evaluate = Evaluator(world)
         try:
-            if not all(evaluate(limit, Frame()).all() for limit in self._limits):
-                raise Undefined
+            self._require_limits(world)
             left, right = evaluate(self.left, Frame()), evaluate(self.right, Frame())
             if not (np.isfinite(left).all() and np.isfinite(right).all()):
                 raise Undefined
@@ -151,14 +166,15 @@ class Trial:
         With `hasty`, one failure is enough: only a step that holds is of interest.
         """
         results: list[Result] = []
-        for links in self._links():
+        for identities, letters in product(self._identity_links(), self._letter_links()):
+            links = identities | letters
             results.append(self._draws(links, varied, by_ratio, hasty or bool(results)))
             if results[-1].outcome in ("equal", "undefined"):
                 return results[-1]
         return next((r for r in results if r.outcome != "different"), results[0])
 
-    def _draws(self, links: dict[str, int], varied: str, by_ratio: bool, hasty: bool) -> Result:
-        result, agreed = Result("undefined"), 0
+    def _draws(self, links: dict[int, int], varied: str, by_ratio: bool, hasty: bool) -> Result:
+        result, agreed, tried = Result("undefined"), 0, 0
         has_cases = len(self.shapes.free_indices) > 1
         # With roots and absolute values, signs matter.
         is_real = any("real" in leaf.traits.flags for leaf in self.leaves.by_name.values())
@@ -168,11 +184,13 @@ class Trial:
         wanted = 2 * _DRAWS if is_real and has_kink else _DRAWS
         for seed in range(_ATTEMPTS * (4 if self._limits else 1)):
             is_costly = self._residuals or (self._is_numerical and not self._limits)
-            if seed >= (2 if hasty else 5) and is_costly and not (agreed or result.failures):
+            if tried >= (2 if hasty else 5) and is_costly and not (agreed or result.failures):
                 break
             done = agreed + len(result.failures)
             world = self._world(seed, links, has_cases and done == 2 and seed < 6)
             try:
+                self._require_limits(world)
+                tried += 1
                 if self._residuals:
                     satisfy(world, self._residuals, self.shapes.free_indices)
                 left, right = self.values(world)

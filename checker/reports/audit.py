@@ -31,7 +31,7 @@ def document(steps: list[Step], warnings: list[str]) -> dict[str, Any]:
 
 def terminal(steps: list[Step], every_step: bool) -> str:
     shown = [step for step in steps if every_step or step.verdict == "wrong"]
-    entries = [f"{on_one_line(s.file)}:{s.line}: {s.verdict}: {_details(s)}" for s in shown]
+    entries = [f"{on_one_line(s.file)}:{s.line}: {s.verdict}: {details(s)}" for s in shown]
     has_more = not every_step and counts(steps)["unchecked"]
     hint = "\nAdd --all to see why a step was not checked." if has_more else ""
     return "\n\n".join([*entries, summary(steps) + hint])
@@ -39,7 +39,7 @@ def terminal(steps: list[Step], every_step: bool) -> str:
 
 def annotations(steps: list[Step]) -> str:
     lines = [
-        f"::error file={_property(s.file)},line={s.line},title=Wrong step::{_data(_details(s))}\n"
+        f"::error file={_property(s.file)},line={s.line},title=Wrong step::{_data(details(s))}\n"
         for s in steps
         if s.verdict == "wrong"
     ]
@@ -51,7 +51,7 @@ def job_summary(steps: list[Step]) -> str:
     return f"### checker audit\n\n{indent(visible(terminal(steps, False)), '    ')}\n"
 
 
-def _details(step: Step) -> str:
+def details(step: Step) -> str:
     left, right = (
         s[:_WIDEST_SIDE] + "…" * (len(s) > _WIDEST_SIDE) for s in (step.left, step.right)
     )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
+from checker.reports.audit import details
 from checker.reports.escaping import on_one_line
 from checker.reports.numbers import points
 
@@ -38,11 +39,7 @@ def of_verdict(verdict: "Verdict") -> str:
 
 
 def of_advice(advice: "Advice") -> str:
-    wrong = [
-        f"✗ {step.file}, line {step.line}: {step.message}\n"
-        + indent(f"left:  {step.left}\nright: {step.right}", "    ")
-        for step in advice.wrong
-    ]
+    wrong = [f"✗ {step.file}, line {step.line}: {details(step)}" for step in advice.wrong]
     return "\n".join([*wrong, advice.summary])
 
 

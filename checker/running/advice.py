@@ -1,5 +1,6 @@
 """Audits a notebook's Markdown cells. It is advice, and moves no mark."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -7,11 +8,15 @@ from checker.audit import Step, audit_markdown
 
 _SECONDS = 3.0
 _MAX_SHOWN = 20
+_MAX_CHARACTERS = 200_000
+_EMBEDDED_IMAGE = re.compile(r";base64,[\w+/=]+")
 
 
 @dataclass(frozen=True)
 class Advice:
     steps: list[Step] = field(default_factory=list)
+    # Why there are no steps, if the text was not audited.
+    excuse: str = ""
 
     @property
     def wrong(self) -> list[Step]:
@@ -22,7 +27,7 @@ class Advice:
         """Empty if the text makes no claim."""
         counts = Counter(step.verdict for step in self.steps)
         if counts.total() == counts["definition"]:
-            return ""
+            return self.excuse
         return (
             f"Written steps: {counts['holds']} hold, {counts['wrong']} wrong, "
             f"{counts['unchecked']} could not be checked."
@@ -31,4 +36,11 @@ class Advice:
 
 def advise(cells: list[tuple[str, str]]) -> Advice:
     """`cells` are labels and their Markdown."""
-    return Advice(audit_markdown(cells, _SECONDS))
+    cells = [(label, _EMBEDDED_IMAGE.sub("", text)) for label, text in cells]
+    if sum(len(text) for _, text in cells) > _MAX_CHARACTERS:
+        return Advice(excuse=f"Text of over {_MAX_CHARACTERS:,} characters is not audited.")
+    try:
+        return Advice(audit_markdown(cells, _SECONDS))
+    except Exception as error:
+        # No text may cost a student, or the class, their marks.
+        return Advice(excuse=f"The text could not be audited ({type(error).__name__}).")
