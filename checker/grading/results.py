@@ -6,6 +6,9 @@ from checker.grading.assignment import Assignment, total_of
 from checker.judging.verdict import Verdict
 from checker.running.advice import Advice
 
+REPORTS = ("results.json", "feedback", "grades.csv")
+EARLIER = "earlier"
+
 
 @dataclass(frozen=True)
 class Mark:

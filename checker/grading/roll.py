@@ -11,6 +11,7 @@ from pathlib import Path
 
 from checker.errors import UsageError
 from checker.grading.archives import unpack
+from checker.grading.results import EARLIER, REPORTS
 from checker.grading.seed import SEED_FILE
 from checker.running.notebooks import Notebook, Unreadable, read_notebook
 
@@ -87,12 +88,7 @@ def _student_of(path: Path) -> str | None:
     if path.is_dir():
         # Marks from an earlier run are no student's work.
         entries = {inner.name for inner in path.glob("*")}
-        if SEED_FILE in entries and entries <= {
-            SEED_FILE,
-            "results.json",
-            "grades.csv",
-            "feedback",
-        }:
+        if SEED_FILE in entries and entries <= {SEED_FILE, EARLIER, *REPORTS}:
             return None
     elif suffix := CODE_SUFFIX.search(name) or _OTHER_SUFFIX.search(name):
         # A printout is called `NAME.ipynb - Colab.pdf`.

@@ -5,9 +5,10 @@ import hashlib
 import io
 import re
 from collections import Counter
+from itertools import count
 from pathlib import Path
 
-from checker.grading.results import ClassResults
+from checker.grading.results import EARLIER, REPORTS, ClassResults
 from checker.reports import documents
 from checker.reports.escaping import as_json, for_spreadsheet
 from checker.reports.numbers import points
@@ -19,6 +20,9 @@ _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IG
 
 def write_reports(results: ClassResults, out: Path) -> documents.Document:
     """Returns what `results.json` holds."""
+    grades = _grades(results)
+    if moved_to := _set_aside_other_marks(out, grades):
+        results.notes.append(f"The marks that were here differ, and are now in {moved_to}.")
     (out / "feedback").mkdir(exist_ok=True)
     document = documents.of_class(results)
     pages = _page_names([result.student for result in results.students])
@@ -27,8 +31,21 @@ def write_reports(results: ClassResults, out: Path) -> documents.Document:
         html = render("feedback.html", assignment=results.assignment, result=result)
         _write(out / entry["feedback"], html)
     _write(out / "results.json", as_json(document) + "\n")
-    _write(out / "grades.csv", _grades(results))
+    _write(out / "grades.csv", grades)
     return document
+
+
+def _set_aside_other_marks(out: Path, grades: str) -> Path | None:
+    """They may be of other students or another assignment, or have been edited by hand."""
+    sheet = out / "grades.csv"
+    if not sheet.is_file() or sheet.read_bytes() == grades.encode():
+        return None
+    folder = next(f for n in count(1) if not (f := out / EARLIER / str(n)).exists())
+    folder.mkdir(parents=True)
+    for name in REPORTS:
+        if (out / name).exists():
+            (out / name).rename(folder / name)
+    return folder
 
 
 def _grades(results: ClassResults) -> str:
