@@ -34,7 +34,7 @@ ACCIDENTS = {
     "loop_in_c": (["sum(range(10**15))"], "timeout", "s of CPU time"),
     "output": (["while True: print('x' * 10**4)"], "timeout", "s of CPU time"),
     "raw_output": (["while True: os.write(1, b'x' * 10**5)"], "error", "wrote more than 20 MB"),
-    "memory": (["while True: hoard.append(bytearray(10**7))"], "error", "400 MB of memory"),
+    "memory": (["while True: hoard.append(bytearray(10**7))"], "error", "200 MB of memory"),
     "one_big_file": (
         ["with open('f', 'wb') as f:", "    while True: f.write(bytes(10**6))"],
         "error",
@@ -67,7 +67,8 @@ hoard = []
 threading.stack_size(2**16)"""
 # A kernel takes a second to start, so it meets one accident of each kind.
 IN_A_KERNEL = ("stubborn_loop", "memory", "many_files", "segfault", "hard_exit", "fork_bomb")
-QUICK = CONFIG.replace("cell_seconds: 3", "cell_seconds: 1")
+# Filling 400 MB can itself take the one second of CPU.
+QUICK = CONFIG.replace("cell_seconds: 3", "cell_seconds: 1").replace("400", "200")
 
 
 @pytest.fixture(scope="module", params=WAYS)
