@@ -2,9 +2,10 @@
 # The build context is the `checker` package, and the context `course` is the bundled course.
 FROM python:3.12-slim
 
-RUN pip install --no-cache-dir ipykernel ipython jinja2 'landlockpy<0.3' latex2mathml \
+RUN pip install --no-cache-dir charset-normalizer ipykernel ipython jinja2 'landlockpy<0.3' latex2mathml \
     markdown-it-py matplotlib mdit-py-plugins msgspec nbclient nbformat numpy psutil \
-    'pylatexenc<3' pyyaml rich scipy 'seccompy<0.3' sympy typer
+    openpyxl 'pylatexenc<3' python-dateutil pyyaml rich scipy 'seccompy<0.3' sympy typer \
+    tzdata watchfiles
 
 COPY . /opt/checker/checker
 COPY --from=course exercises /opt/checker/checker/bundled/exercises

@@ -10,7 +10,8 @@ from checker.errors import did_you_mean
 from checker.judging.judge import Judge
 from checker.judging.verdict import Status, Verdict
 from checker.model.cases import fresh_seed
-from checker.model.course import Library, is_course
+from checker.model.course import Library
+from checker.model.nearby import courses_near
 from checker.reports import terminal
 from checker.reports.escaping import for_terminal
 from checker.running.advice import advise
@@ -68,7 +69,7 @@ def _judge(function: Callable[..., Any], name: str) -> Verdict:
 
 @functools.cache
 def _library() -> Library:
-    return Library(filter(is_course, [Path.cwd()]))
+    return Library(courses_near(Path.cwd()))
 
 
 def _is_own_file(name: str) -> bool:

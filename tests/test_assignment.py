@@ -27,10 +27,10 @@ def read(folder, content):
     ],
 )
 def test_points_are_shared_or_given_to_the_named_parts(tmp_path, content):
-    assignment = read(tmp_path, content)
-    assert (assignment.title, assignment.points) == ("Über", 16)
-    assert [item.points for item in assignment.items] == [10 / 3, 10 / 3, 10 / 3, 6]
-    assert assignment.items[-1].part == "gaussian_product"
+    scheme = read(tmp_path, content).scheme
+    assert (scheme.title, scheme.points) == ("Über", 16)
+    assert [item.points for item in scheme.items] == [10 / 3, 10 / 3, 10 / 3, 6]
+    assert scheme.items[-1].name == "gaussian_product"
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,6 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=14))
 def test_any_text_is_read_or_refused_with_a_message(tmp_path_factory, pieces):
     try:
-        assert read(tmp_path_factory.getbasetemp(), "exercises: " + "".join(pieces)).items
+        assert read(tmp_path_factory.getbasetemp(), "exercises: " + "".join(pieces)).scheme.items
     except UsageError as error:
         assert "grading.yml" in str(error)

@@ -33,9 +33,10 @@ _SECONDS_BETWEEN_LOG_LINES = 5
 
 def library(courses: list[Path] | None) -> "Library":
     """A course in the current folder is used without being named."""
-    from checker.model.course import Library, is_course
+    from checker.model.course import Library
+    from checker.model.nearby import courses_near
 
-    return Library([*(courses or []), *filter(is_course, [Path.cwd()])])
+    return Library([*(courses or []), *courses_near(Path.cwd())])
 
 
 def cores() -> int:

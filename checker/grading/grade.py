@@ -10,8 +10,8 @@ from pathlib import Path
 from checker.errors import UsageError
 from checker.grading.assignment import Assignment
 from checker.grading.results import ClassResults, Mark, StudentResult
-from checker.grading.roll import HandIn, Roll, call_roll
-from checker.grading.seed import SEED_FILE, class_seed
+from checker.grading.roll import HandIn, Roll, Sheets, call_roll
+from checker.grading.seed import SEED_FILE, kept_seed
 from checker.grading.submission import Submission, open_submission
 from checker.judging.judge import Judge
 from checker.judging.verdict import Status
@@ -51,9 +51,9 @@ def grade_class(
         raise UsageError(f"The output folder cannot be the folder of submissions, {source}.")
     with ExitStack() as stack:
         spare = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="checker-")))
-        parts = [item.part for item in assignment.items]
-        roll = call_roll(source, parts, [out, assignment.path], spare / "class")
+        roll = call_roll(source, assignment, Sheets(), [out, assignment.path], spare / "class")
         out.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (out / "gradebook.sqlite").touch()
         secrets = [source, out, spare, assignment.path, *assignment.library.roots]
         pool = ThreadPoolExecutor(options.workers)
         stack.callback(pool.shutdown, cancel_futures=True)
@@ -62,7 +62,7 @@ def grade_class(
         )
         stack.enter_context(closing(launcher))
 
-        grader = _Grader(assignment, roll, launcher, class_seed(out), spare)
+        grader = _Grader(assignment, roll, launcher, kept_seed(out / SEED_FILE), spare)
         if options.sandbox and (breaches := find_breaches(launcher, _canaries(grader, out))):
             raise NoSandbox("; ".join(breaches))
         futures = [pool.submit(grader.grade, hand_in) for hand_in in roll.hand_ins]
@@ -70,7 +70,9 @@ def grade_class(
         for done, future in enumerate(as_completed(futures), start=1):
             future.result()
             on_progress(done, len(futures))
-    return ClassResults(assignment, method, [future.result() for future in futures], roll.notes)
+    return ClassResults(
+        assignment.scheme, method, [future.result() for future in futures], roll.notes, roll.origin
+    )
 
 
 class _Grader:
@@ -82,29 +84,32 @@ class _Grader:
         self._launcher = launcher
         self._seed = seed
         self._spare = spare
-        self._parts = [item.part for item in assignment.items]
+        self._parts = assignment.part_names
         # The launcher imports these on one core while the course is loaded on another.
         for hand_in in roll.hand_ins[:_PREVIEWED]:
             with tempfile.TemporaryDirectory(dir=spare) as unpacked:
                 if program := self._open(hand_in, Path(unpacked)).program:
                     launcher.preload(program.notebook.slow_imports())
         self._questions = [
-            Question(Judge(item.exercise, item.exercise.solved_part(item.part), seed))
-            for item in assignment.items
+            Question(Judge(e := assignment.exercise_of(item), e.solved_part(item.name), seed))
+            for item in assignment.scheme.items
         ]
 
     def grade(self, hand_in: HandIn) -> StudentResult:
         with tempfile.TemporaryDirectory(dir=self._spare) as unpacked:
             submission = self._open(hand_in, Path(unpacked))
             marked = self._mark(submission, hand_in.student)
-        pairs = zip(marked.verdicts, self.assignment.items, strict=True)
+        pairs = zip(marked.verdicts, self.assignment.scheme.items, strict=True)
         return StudentResult(
             hand_in.student,
             submission.file,
-            [Mark(verdict, item.points) for verdict, item in pairs],
-            submission.notes + marked.notes,
-            submission.needs_attention,
+            [Mark(item, verdict) for verdict, item in pairs],
+            hand_in.notes + submission.notes + marked.notes,
+            submission.needs_attention or hand_in.needs_attention,
             marked.advice,
+            hand_in.identity,
+            hand_in.lateness,
+            bool(hand_in.paths),
         )
 
     def _open(self, hand_in: HandIn, unpacked: Path) -> Submission:
@@ -121,8 +126,10 @@ class _Grader:
 
 def _canaries(grader: _Grader, out: Path) -> list[Path]:
     """One real file of each kind that students must not read."""
-    exercises = {item.exercise.root: item.exercise for item in grader.assignment.items}.values()
-    handed_in = grader.roll.hand_ins[0].paths[0]
+    exercises = {
+        e.root: e for e in map(grader.assignment.exercise_of, grader.assignment.scheme.items)
+    }.values()
+    handed_in = next(h.paths[0] for h in grader.roll.hand_ins if h.paths)
     inside = [path for path in handed_in.glob("*") if path.is_file()] if handed_in.is_dir() else []
     submissions = [
         path for path in (handed_in, *inside) if path.is_file() and not path.is_symlink()

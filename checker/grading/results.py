@@ -1,23 +1,58 @@
 """The outcome of grading a class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from checker.grading.assignment import Assignment, total_of
-from checker.judging.verdict import Verdict
+from checker.grading.deadline import Lateness
+from checker.grading.identity import Identity, Origin
+from checker.grading.scheme import Item, Scheme, total_of
+from checker.judging.verdict import Status, Verdict
 from checker.running.advice import Advice
 
+GRADEBOOK_FILE = "gradebook.sqlite"
 REPORTS = ("results.json", "feedback", "grades.csv")
 EARLIER = "earlier"
 
 
 @dataclass(frozen=True)
+class ManualMark:
+    """With no `points` it is only a comment, and the automatic mark stands."""
+
+    points: float | None
+    comment: str = ""
+
+
+@dataclass(frozen=True)
 class Mark:
+    item: Item
     verdict: Verdict
-    possible: float
+    manual: ManualMark | None = None
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.manual is not None and self.manual.points is not None
+
+    @property
+    def awaits_marking(self) -> bool:
+        return self.verdict.status is Status.MANUAL and not self.is_by_hand
+
+    @property
+    def automatic_points(self) -> float:
+        if self.verdict.status in (Status.PASS, Status.FOLLOW_THROUGH):
+            return self.item.points
+        return total_of(self.item.outputs.get(name, 0) for name in self.verdict.right_outputs)
 
     @property
     def points(self) -> float:
-        return self.possible if self.verdict.passed else 0.0
+        if self.manual is not None and self.manual.points is not None:
+            return self.manual.points
+        return self.automatic_points
+
+    @property
+    def status(self) -> Status:
+        if self.is_by_hand:
+            return Status.MANUAL
+        is_partial = self.verdict.status is Status.WRONG and self.points > 0
+        return Status.PARTIAL if is_partial else self.verdict.status
 
 
 @dataclass(frozen=True)
@@ -28,15 +63,24 @@ class StudentResult:
     notes: list[str]
     needs_attention: bool
     advice: Advice
+    identity: Identity = field(default_factory=Identity)
+    lateness: Lateness = field(default_factory=Lateness)
+    handed_in: bool = True
+
+    @property
+    def earned(self) -> float:
+        """Before any deduction for lateness."""
+        return total_of(mark.points for mark in self.marks)
 
     @property
     def total(self) -> float:
-        return total_of(mark.points for mark in self.marks)
+        return total_of([self.earned * (1 - self.lateness.share)])
 
 
 @dataclass(frozen=True)
 class ClassResults:
-    assignment: Assignment
+    scheme: Scheme
     sandbox: str
     students: list[StudentResult]
     notes: list[str]
+    origin: Origin = field(default_factory=Origin)

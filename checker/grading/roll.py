@@ -11,7 +11,10 @@ from pathlib import Path
 
 from checker.errors import UsageError
 from checker.grading.archives import unpack
-from checker.grading.results import EARLIER, REPORTS
+from checker.grading.assignment import Assignment
+from checker.grading.deadline import Lateness
+from checker.grading.identity import Identity, Origin
+from checker.grading.results import GRADEBOOK_FILE
 from checker.grading.seed import SEED_FILE
 from checker.running.notebooks import Notebook, Unreadable, read_notebook
 
@@ -24,7 +27,12 @@ _CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.
 @dataclass(frozen=True)
 class HandIn:
     student: str
+    # Empty for a student on the roster who handed in nothing.
     paths: list[Path]
+    identity: Identity = field(default_factory=Identity)
+    lateness: Lateness = field(default_factory=Lateness)
+    notes: list[str] = field(default_factory=list)
+    needs_attention: bool = False
 
 
 @dataclass
@@ -34,6 +42,17 @@ class Roll:
     helpers: dict[str, Path] = field(default_factory=dict)
     classmates: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    origin: Origin = field(default_factory=Origin)
+
+
+@dataclass(frozen=True)
+class Sheets:
+    """The instructor's tables, as the command line names them."""
+
+    roster: Path | None = None
+    gradebook: Path | None = None
+    times: Path | None = None
+    column: str | None = None
 
 
 def is_clutter(path: Path) -> bool:
@@ -41,7 +60,9 @@ def is_clutter(path: Path) -> bool:
     return is_hidden or path.name.startswith(("._", ".~")) or path.name in _CLUTTER
 
 
-def call_roll(source: Path, parts: Sequence[str], own_files: Sequence[Path], spare: Path) -> Roll:
+def call_roll(
+    source: Path, assignment: Assignment, sheets: Sheets, own_files: Sequence[Path], spare: Path
+) -> Roll:
     """`own_files` are the grader's, if they lie in the folder. A zip is unpacked in `spare`."""
     if not source.exists():
         raise UsageError(f"There is no folder or file {source}.")
@@ -52,7 +73,7 @@ def call_roll(source: Path, parts: Sequence[str], own_files: Sequence[Path], spa
     ours = {*map(realpath, own_files)}
     beside = [p for p in sorted(folder.iterdir()) if not is_clutter(p) and realpath(p) not in ours]
     handed_in = beside if source.is_dir() else [source.resolve()]
-    _sort_scripts(roll, beside, handed_in, parts)
+    _sort_scripts(roll, beside, handed_in, assignment.part_names)
 
     by_student: dict[str, list[Path]] = {}
     for path in handed_in:
@@ -88,7 +109,7 @@ def _student_of(path: Path) -> str | None:
     if path.is_dir():
         # Marks from an earlier run are no student's work.
         entries = {inner.name for inner in path.glob("*")}
-        if SEED_FILE in entries and entries <= {SEED_FILE, EARLIER, *REPORTS}:
+        if {SEED_FILE, GRADEBOOK_FILE} <= entries and not any(map(CODE_SUFFIX.search, entries)):
             return None
     elif suffix := CODE_SUFFIX.search(name) or _OTHER_SUFFIX.search(name):
         # A printout is called `NAME.ipynb - Colab.pdf`.

@@ -10,15 +10,27 @@ from checker.model.cases import fresh_seed
 SEED_FILE = "seed.txt"
 
 
-def class_seed(out: Path) -> int:
-    """Made at the first run and kept with the marks, so that a regrade gives the same ones."""
-    path = out / SEED_FILE
+def released_seed_path(config: Path) -> Path:
+    """Where `release` keeps the seed, and `grade` looks for it."""
+    return config.with_suffix(".seed")
+
+
+def kept_seed(path: Path) -> int:
+    """The seed in that file, which is made if it is not there yet."""
     if not path.exists():
-        draft = path.with_suffix(".draft")
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-            file.write(f"{fresh_seed():032x}\n")
-        draft.replace(path)
+        write_seed(path, fresh_seed())
+    return read_seed(path)
+
+
+def read_seed(path: Path) -> int:
     text = path.read_text(encoding="utf-8-sig", errors="replace").strip()
     if not re.fullmatch("[0-9a-fA-F]{32}", text):
         raise UsageError(f"{path} is not a seed. Restore it, or delete it to grade on new inputs.")
     return int(text, 16)
+
+
+def write_seed(path: Path, seed: int) -> None:
+    draft = path.with_name(f".{path.name}.draft")
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        file.write(f"{seed:032x}\n")
+    draft.replace(path)

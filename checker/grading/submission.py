@@ -26,6 +26,8 @@ class Submission:
     file: str = ""
     notes: list[str] = field(default_factory=list)
     needs_attention: bool = False
+    # All that was handed in, by its name within the submission.
+    files: dict[str, Path] = field(default_factory=dict)
 
     def flag(self, note: str) -> None:
         self.notes.append(note)
@@ -36,6 +38,7 @@ def open_submission(hand_in: HandIn, roll: Roll, parts: Sequence[str], spare: Pa
     """Zips are unpacked under `spare`, which need not exist yet."""
     submission = Submission()
     files = dict(islice(_files(hand_in, submission, spare), _MAX_LISTED))
+    submission.files = dict(files)
     notebooks = _readable(files, submission)
     if not notebooks:
         if not submission.notes:

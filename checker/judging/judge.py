@@ -16,6 +16,7 @@ from checker.judging.attempts import (
     read_answer,
     run_here,
 )
+from checker.judging.illustration import pictures_of
 from checker.judging.pooling import likeness_of_draws, pool
 from checker.judging.slips import likeness
 from checker.judging.verdict import Difference, Status, Verdict
@@ -34,6 +35,10 @@ class Judge:
         self.exercise = exercise
         self.part = part
         self._properties = [v.function for v in part.verifiers if v.tests_property]
+        if part.stored:
+            self.cases = [case for case, _ in part.stored]
+            self.expected = [expected for _, expected in part.stored]
+            return
         try:
             self.cases = cases_for(part, seed)
             # A property needs no expected value, and a sampler's or a training's is slow to get.
@@ -87,14 +92,20 @@ class Judge:
         elif case.label:
             summary += f" The smallest is {case.label}."
         verdict = self.verdict(Status.ERROR if first.raised else Status.WRONG, summary, case)
-        verdict = replace(verdict, differences=self._differences(first, self.expected[failed[0]]))
+        verdict = replace(
+            verdict,
+            differences=self._differences(first, self.expected[failed[0]]),
+            right_outputs=self._right_outputs(attempts),
+            pictures=pictures_of(self.part, case, first, self.expected[failed[0]]),
+        )
         if slip := self._recognise(attempts):
             verdict = replace(verdict, slip=slip.name, hint=slip.sentence)
         return verdict
 
     def verdict(self, status: Status, summary: str, case: Case | None = None) -> Verdict:
         inputs = self.shown_inputs(case) if case else {}
-        return Verdict(self.exercise.id, self.part.name, status, summary, inputs)
+        number = next((n for n, ours in enumerate(self.cases) if ours is case), None)
+        return Verdict(self.exercise.id, self.part.name, status, summary, inputs, case=number)
 
     def shown_inputs(self, case: Case) -> dict[str, str]:
         inputs = {name: shown(value) for name, value in case.inputs.items()}
@@ -110,6 +121,12 @@ class Judge:
         rows = zip(answers, self.cases, self.expected, strict=True)
         pool(attempts := [self.attempt(*row) for row in rows])
         return attempts
+
+    def _right_outputs(self, attempts: list[Attempt]) -> tuple[str, ...]:
+        if self._properties or any(a.raised or "" in a.faults for a in attempts):
+            return ()
+        names = (output.name for output in self.part.outputs)
+        return tuple(name for name in names if not any(name in a.faults for a in attempts))
 
     def _differences(self, attempt: Attempt, expected: dict[str, Any]) -> tuple[Difference, ...]:
         if attempt.raised:

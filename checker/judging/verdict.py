@@ -4,14 +4,19 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from textwrap import indent
 
+from checker.numeric.pictures import Picture
+
 
 class Status(StrEnum):
     PASS = "pass"
+    PARTIAL = "partial"
+    FOLLOW_THROUGH = "follow_through"
     WRONG = "wrong"
     ERROR = "error"
     TIMEOUT = "timeout"
     MISSING = "missing"
     UNREADABLE = "unreadable"
+    MANUAL = "manual"
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,8 @@ class Difference:
 
 @dataclass(frozen=True)
 class Verdict:
+    """Plain data throughout, since the gradebook stores it as JSON."""
+
     exercise: str
     part: str
     status: Status
@@ -33,6 +40,14 @@ class Verdict:
     differences: tuple[Difference, ...] = ()
     slip: str = ""
     hint: str = ""
+    # The stable code of what the values alone show, and its sentence.
+    diagnosis: str = ""
+    finding: str = ""
+    # Where the shown case stands among the judge's cases.
+    case: int | None = None
+    # Of several outputs, those that are right on every case.
+    right_outputs: tuple[str, ...] = ()
+    pictures: tuple[Picture, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -47,6 +62,8 @@ class Verdict:
     def message(self) -> str:
         """All of the feedback, as plain text."""
         lines = [self.summary]
+        if self.finding:
+            lines.append(self.finding)
         if self.hint:
             lines.append(f"Hint: {self.hint}")
         if self.inputs:

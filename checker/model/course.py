@@ -32,6 +32,7 @@ class Exercise:
     part_names: tuple[str, ...]
     root: Path
     path: Path
+    contest_names: tuple[str, ...] = ()
 
     @property
     def reference_path(self) -> Path:

@@ -73,6 +73,8 @@ class Part:
         self.derive: Derivation | None = None
         self.solve: Function | None = None
         self.slips: list[Slip] = []
+        # In a handout, cases and their expected values stand in for the generators and solution.
+        self.stored: list[tuple[Any, dict[str, Any]]] = []
 
     def case(self, label: str, /, **pins: Any) -> None:
         """Add a case in which the named inputs or sizes are pinned. The rest are drawn."""

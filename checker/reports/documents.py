@@ -23,6 +23,7 @@ def of_verdict(verdict: "Verdict") -> Document:
         "status": verdict.status.value,
         "message": verdict.message,
         "slip": verdict.slip or None,
+        "diagnosis": verdict.diagnosis or None,
     }
 
 
@@ -43,8 +44,8 @@ def of_findings(findings: "Findings") -> Document:
 
 def of_class(results: "ClassResults") -> Document:
     return {
-        "title": results.assignment.title,
-        "possible": results.assignment.points,
+        "title": results.scheme.title,
+        "possible": results.scheme.points,
         "sandbox": results.sandbox,
         "notes": results.notes,
         "students": [
@@ -56,7 +57,7 @@ def of_class(results: "ClassResults") -> Document:
                 "notes": result.notes,
                 "steps": of_advice(result.advice),
                 "parts": [
-                    of_verdict(mark.verdict) | {"points": mark.points, "possible": mark.possible}
+                    of_verdict(mark.verdict) | {"points": mark.points, "possible": mark.item.points}
                     for mark in result.marks
                 ],
             }

@@ -28,7 +28,7 @@ def write_reports(results: ClassResults, out: Path) -> documents.Document:
     pages = _page_names([result.student for result in results.students])
     for result, entry, page in zip(results.students, document["students"], pages, strict=True):
         entry["feedback"] = f"feedback/{page}.html"
-        html = render("feedback.html", assignment=results.assignment, result=result)
+        html = render("feedback.html", assignment=results.scheme, result=result)
         _write(out / entry["feedback"], html)
     _write(out / "results.json", as_json(document) + "\n")
     _write(out / "grades.csv", grades)
@@ -51,7 +51,7 @@ def _set_aside_other_marks(out: Path, grades: str) -> Path | None:
 def _grades(results: ClassResults) -> str:
     text = io.StringIO()
     table = csv.writer(text)
-    parts = [f"{item.exercise.id} {item.part}" for item in results.assignment.items]
+    parts = [f"{item.exercise} {item.name}" for item in results.scheme.items]
     table.writerow(["student", "total", *parts, "attention"])
     for result in results.students:
         marks = [points(value, 4) for value in (result.total, *(m.points for m in result.marks))]

@@ -44,7 +44,7 @@ def of_advice(advice: "Advice") -> str:
 
 
 def of_class(results: "ClassResults") -> str:
-    rows = [["Student", f"Total (of {points(results.assignment.points)})", "Parts"]]
+    rows = [["Student", f"Total (of {points(results.scheme.points)})", "Parts"]]
     for result in results.students:
         statuses = Counter(mark.verdict.status for mark in result.marks)
         counts = [
@@ -53,7 +53,7 @@ def of_class(results: "ClassResults") -> str:
             if statuses[status]
         ]
         rows.append([result.student, points(result.total), ", ".join(counts)])
-    sections = [on_one_line(results.assignment.title), table(rows)]
+    sections = [on_one_line(results.scheme.title), table(rows)]
     flagged = [
         f"  {on_one_line(result.student)}: {on_one_line(' '.join(result.notes[:3]))}"
         for result in results.students
