@@ -1,0 +1,1 @@
+"""From an assignment to the folder that students are given."""
