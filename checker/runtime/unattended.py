@@ -12,6 +12,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
+from .stand_in import IdleCheck
 from .statements import CARRY_ON
 
 _SHELL_MAGICS = ("pip", "conda", "mamba", "micromamba", "uv", "sx", "system")
@@ -81,8 +82,10 @@ def _replace_checker() -> None:
     """`check(f)` and `@check` were for self-checking. Here they only hand the function back."""
     for name in [name for name in sys.modules if name.partition(".")[0] == "checker"]:
         del sys.modules[name]
-    stand_in = sys.modules["checker"] = types.ModuleType("checker")
-    vars(stand_in).update(check=lambda function=None, *_, **__: function, Proof=_IdleProof)
+    stand_in = sys.modules["checker"] = sys.modules["checker.notebook"] = types.ModuleType(
+        "checker"
+    )
+    vars(stand_in).update(check=IdleCheck(), Proof=_IdleProof)
 
 
 class _IdleProof:
