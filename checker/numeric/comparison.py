@@ -1,13 +1,17 @@
 """When two numbers count as the same. Every tolerance of the judge is in this file."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from checker.numeric.arrays import Array
+from checker.numeric.charts import entries, heat_map
+from checker.numeric.pictures import Picture
 
 # The chance that Monte Carlo error alone fails a part, over all its comparisons.
 FALSE_ALARM_RATE = 1e-6
@@ -53,13 +57,23 @@ class Estimate:
 
 
 class Mismatch(Exception):
-    """An answer is not right. `problem` is a sentence for the student."""
+    """An answer is not right. `problem` is a sentence for the student.
 
-    def __init__(self, problem: str, got: Any = None, expected: Any = None) -> None:
+    `picture` is called only if this is the fault that the student is shown.
+    """
+
+    def __init__(
+        self,
+        problem: str,
+        got: Any = None,
+        expected: Any = None,
+        picture: Callable[[], Picture | None] | None = None,
+    ) -> None:
         super().__init__(problem)
         self.problem = problem
         self.got = got
         self.expected = expected
+        self.picture = picture
 
 
 def same_shape(first: Array, second: Array) -> bool:
@@ -78,12 +92,31 @@ def is_close(got: Any, expected: Any, tolerance: Tolerance = DEFAULT_TOLERANCE) 
     got, expected = np.asarray(got, dtype=float), np.asarray(expected, dtype=float)
     if not same_shape(got, expected):
         return False
-    got = got.reshape(expected.shape)
-    if (equal := got == expected).all():
-        return True
+    return bool(close_entries(got.reshape(expected.shape), expected, tolerance, noise).all())
+
+
+def close_entries(got: Array, expected: Array, tolerance: Tolerance, noise: Any = 0.0) -> Array:
+    """True at each entry where two arrays of one shape agree."""
+    if (equal := np.asarray(got == expected)).all():
+        return equal
     with np.errstate(invalid="ignore", over="ignore"):
         near = np.abs(got - expected) <= tolerance.allowance(expected) + noise
-    return bool((equal | near).all())
+    return np.asarray(equal | near)
+
+
+def wrong_entries(
+    what: str, got: Any, expected: Any, tolerance: Tolerance = DEFAULT_TOLERANCE
+) -> Picture | None:
+    """A picture of two arrays, in which the entries that `is_close` objects to are marked."""
+    if isinstance(expected, Estimate):
+        return None
+    got, expected = np.asarray(got, dtype=float), np.asarray(expected, dtype=float)
+    if not same_shape(got, expected):
+        are_matrices = got.squeeze().ndim == expected.squeeze().ndim == 2
+        grids = {"yours": got, "expected": expected}
+        return heat_map(f"{what}: the shapes differ", grids) if are_matrices else None
+    got = got.reshape(expected.shape)
+    return entries(what, got, expected, ~close_entries(got, expected, tolerance))
 
 
 def expect(condition: Any, problem: str) -> None:
@@ -97,7 +130,8 @@ def expect_close(
 ) -> None:
     """In a verifier: reject the answer unless `got`, computed from it, is close to `expected`."""
     if not is_close(got, expected, tolerance):
-        raise Mismatch(f"{what} is wrong", got, expected)
+        picture = partial(wrong_entries, what, got, expected, tolerance)
+        raise Mismatch(f"{what} is wrong", got, expected, picture)
 
 
 def expect_at_least(what: str, got: float, floor: float) -> None:

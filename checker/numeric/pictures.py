@@ -1,8 +1,81 @@
-"""What a picture of a mistake shows, as plain data. Nothing is drawn here."""
+"""What a picture of a mistake shows, as plain data. Nothing is drawn here.
 
-from dataclasses import dataclass
+The gradebook stores pictures as JSON, so they are small and every number in them is finite.
+"""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+# Whose a series is, which gives it its colour. What is "given" comes from the inputs.
+Role: TypeAlias = Literal["yours", "expected", "given"]
+Style: TypeAlias = Literal["curve", "joined", "points", "bars", "area"]
+Point: TypeAlias = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Picture:
+class Series(Struct, frozen=True):
+    """Series with one label share an entry in the legend."""
+
+    label: str
+    role: Role
+    style: Style
+    points: tuple[Point, ...]
+
+
+class Plot(Struct, frozen=True, tag=True, omit_defaults=True):
     title: str
+    x_label: str
+    y_label: str
+    series: tuple[Series, ...]
+    # The points at fault, which get a ring, and what the legend calls them.
+    ringed: tuple[Point, ...] = ()
+    ring_label: str = "wrong"
+    x_counts: bool = False
+    same_scales: bool = False
+
+
+class Grid(Struct, frozen=True):
+    """An entry that is not finite is text, such as "inf"."""
+
+    label: str
+    rows: tuple[tuple[float | str, ...], ...]
+
+
+class HeatMap(Struct, frozen=True, tag=True, omit_defaults=True):
+    """Grids on one colour scale. `marked` holds rows and columns of the first."""
+
+    title: str
+    grids: tuple[Grid, ...]
+    marked: tuple[tuple[int, int], ...] = ()
+    mark_label: str = "wrong entry"
+
+
+# How a node or a link stands out: as one of the sets asked about, or as a fault.
+Mark: TypeAlias = Literal["", "first", "second", "wrong", "missing"]
+
+
+class Node(Struct, frozen=True, omit_defaults=True):
+    name: str
+    mark: Mark = ""
+    is_observed: bool = False
+    is_factor: bool = False
+
+
+class Link(Struct, frozen=True, omit_defaults=True):
+    start: str
+    end: str
+    mark: Mark = ""
+    is_directed: bool = True
+
+
+class Graph(Struct, frozen=True, tag=True, omit_defaults=True):
+    """The keys say what each mark means, on nodes and on links."""
+
+    title: str
+    nodes: tuple[Node, ...]
+    links: tuple[Link, ...]
+    node_key: tuple[tuple[Mark, str], ...] = ()
+    link_key: tuple[tuple[Mark, str], ...] = ()
+
+
+Picture: TypeAlias = Plot | HeatMap | Graph

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from checker.reports.escaping import visible
 from checker.reports.numbers import points
+from checker.reports.pictures import drawn
 
 
 def render(template: str, **values: Any) -> str:
@@ -24,4 +25,5 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters["points"] = points
+    environment.filters["drawn"] = drawn
     return environment
