@@ -73,8 +73,11 @@ class Part:
         self.derive: Derivation | None = None
         self.solve: Function | None = None
         self.slips: list[Slip] = []
+        self.pictures: list[Function] = []
         # In a handout, cases and their expected values stand in for the generators and solution.
         self.stored: list[tuple[Any, dict[str, Any]]] = []
+        # Or, where those would give the answer away, what the student is told instead.
+        self.unchecked = ""
 
     def case(self, label: str, /, **pins: Any) -> None:
         """Add a case in which the named inputs or sizes are pinned. The rest are drawn."""
@@ -123,6 +126,15 @@ class Part:
     def slip(self, function: F) -> F:
         """Attach a plausible wrong answer. Its docstring is shown to students who match it."""
         self.slips.append(Slip(function, " ".join((function.__doc__ or "").split())))
+        return function
+
+    def picture(self, function: F) -> F:
+        """Attach a picture of a wrong answer, for where the engine cannot infer one.
+
+        It takes, by name, what it needs of the inputs, `answer` and `expected`, and returns a
+        picture, or None where none would help.
+        """
+        self.pictures.append(function)
         return function
 
     def _inputs(self, parameter: str) -> Inputs:
