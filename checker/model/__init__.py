@@ -1,6 +1,7 @@
 """What an exercise is made of. An exercise file imports all that it declares from here."""
 
 from checker.model.answers import Matrix, Samples, Vector, called_at
+from checker.model.contest import Examples, Split, contest
 from checker.model.draws import Dim, Draw, Inputs, Scale, rounded
 from checker.model.inputs import (
     choices,
@@ -30,16 +31,19 @@ __all__ = [
     "Array",
     "Dim",
     "Draw",
+    "Examples",
     "Inputs",
     "Matrix",
     "Oracle",
     "Part",
     "Samples",
     "Scale",
+    "Split",
     "Tolerance",
     "Vector",
     "called_at",
     "choices",
+    "contest",
     "covariances",
     "data",
     "distributions",

@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
+from typing import TypeVar
 
 from checker.errors import CourseError, UsageError, did_you_mean
+from checker.model.contest import Contest, Split
+from checker.model.contest_files import rules_of
 from checker.model.mounting import import_from_course
 from checker.model.part import Part
 
@@ -18,9 +21,13 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 _PART = re.compile(r"^@part\b.*?^def (\w+)", re.MULTILINE | re.DOTALL)
+_CONTEST = re.compile(r"^@contest\b.*?^def (\w+)", re.MULTILINE | re.DOTALL)
+_FIRST_DECLARATION = re.compile(r"^@(?:part|contest)\b", re.MULTILINE)
 _TITLE = re.compile(r'^r?"""\s*(.*?)\.?(?:"""|$)', re.MULTILINE)
 _ERRATUM = "Erratum: "
 _NUMBERED = re.compile(r"(.+)/ch(\d+)/ex(\d+)(?:_\w+)?")
+
+Declared = TypeVar("Declared", Part, Contest)
 
 
 @dataclass(frozen=True)
@@ -44,8 +51,9 @@ class Exercise:
 
     @property
     def statement(self) -> str:
-        """What the parts have in common: the file's docstring, after the title."""
-        return (inspect.getdoc(self._module) or "").partition("\n")[2].strip()
+        """The file's docstring, after the title, and then the rules of any contests."""
+        common = (inspect.getdoc(self._module) or "").partition("\n")[2]
+        return "\n\n".join([common, *rules_of(self.contests)]).strip()
 
     @property
     def errata(self) -> list[str]:
@@ -56,21 +64,43 @@ class Exercise:
     @property
     def parts(self) -> list[Part]:
         """The parts as a student is given them."""
-        parts = [getattr(self._module, name, None) for name in self.part_names]
-        if not all(isinstance(part, Part) for part in parts):
-            raise CourseError(f"{self.path}: the name of a part is reused for something else.")
-        return [part for part in parts if part]
+        return self._declared(self.part_names, Part)
+
+    @property
+    def contests(self) -> list[Contest]:
+        return self._declared(self.contest_names, Contest)
+
+    def _declared(self, names: Iterable[str], kind: type[Declared]) -> list[Declared]:
+        found = [getattr(self._module, name, None) for name in names]
+        if not all(isinstance(each, kind) for each in found):
+            what = kind.__name__.lower()
+            raise CourseError(f"{self.path}: the name of a {what} is reused for something else.")
+        return [each for each in found if each]
 
     def solved_parts(self) -> list[Part]:
         """The parts with their derivations, solutions and slips attached."""
         parts = self.parts
+        self._attach_reference()
+        return parts
+
+    def solved_contests(self) -> list[Contest]:
+        contests = self.contests
+        self._attach_reference()
+        return contests
+
+    def _attach_reference(self) -> None:
         if not self.reference_path.is_file():
             raise CourseError(f"{self.id} has no solution: {self.reference_path} is missing.")
         self._import(self.reference_path)
-        return parts
 
     def solved_part(self, name: str) -> Part:
         return self.solved_parts()[self.part_names.index(name)]
+
+    def split(self, contest: Contest, seed: int) -> Split:
+        try:
+            return contest.split(seed)
+        except Exception as error:
+            raise CourseError(self.explain(error)) from error
 
     def _import(self, path: Path) -> ModuleType:
         try:
@@ -132,15 +162,17 @@ def _scan(root: Path) -> list[Exercise]:
         if any(name.startswith(".") for name in relative.parts):
             continue
         text = path.read_text(encoding="utf-8-sig", errors="replace")
-        if not (names := tuple(_PART.findall(text))):
+        names, contests = tuple(_PART.findall(text)), tuple(_CONTEST.findall(text))
+        if not names and not contests:
             continue  # a model that exercises share
         exercise_id = _id_of(relative)
-        for name in (exercise_id, *names):
+        for name in (exercise_id, *names, *contests):
             if name in owners:
                 raise CourseError(f"{name} is defined in both {owners[name]} and {path}.")
             owners[name] = path
-        title = _TITLE.search(text[: text.index("@part")])
-        found[exercise_id] = Exercise(exercise_id, title[1] if title else "", names, root, path)
+        heading = _TITLE.search(_FIRST_DECLARATION.split(text, maxsplit=1)[0])
+        title = heading[1] if heading else ""
+        found[exercise_id] = Exercise(exercise_id, title, names, root, path, contests)
     return list(found.values())
 
 

@@ -14,6 +14,7 @@ from checker.proof.typesetting import latex
 from checker.reports.pages import render
 from checker.reports.solutions import solution_source
 from checker.reports.terminal import EVIDENCE
+from checker.verifying.contests import VerifiedContest
 from checker.verifying.verify import Findings, VerifiedPart, verify
 
 _SIGNS = {"": "", ">": r"\gt 0", ">=": r"\geq 0", "<": r"\lt 0", "<=": r"\leq 0"}
@@ -33,13 +34,15 @@ class Entry:
 def entry_for(exercise: Exercise, seed: int) -> Entry:
     """An exercise that fails to verify gets a page that says so, and no solution."""
     verified: list[VerifiedPart] = []
-    findings = verify(exercise, seed, on_part=verified.append)
+    contests: list[VerifiedContest] = []
+    findings = verify(exercise, seed, on_part=verified.append, on_contest=contests.append)
     parts = verified if findings.ok else []
     html = render(
         "manual/exercise.html",
         exercise=exercise,
         findings=findings,
         parts=parts,
+        contests=contests if findings.ok else [],
         evidence=EVIDENCE,
         math=_mathml,
         signs=_SIGNS,
@@ -49,7 +52,8 @@ def entry_for(exercise: Exercise, seed: int) -> Entry:
     )
     slips = (slip for each in parts for slip in each.part.slips)
     misprints = list(dict.fromkeys(slip.sentence for slip in slips if slip.is_misprint))
-    return Entry(findings, exercise.title, exercise.errata if parts else [], misprints, html)
+    errata = exercise.errata if findings.ok else []
+    return Entry(findings, exercise.title, errata, misprints, html)
 
 
 def write_manual(entries: Iterable[Entry], out: Path) -> None:

@@ -4,6 +4,7 @@ import inspect
 
 from checker.errors import CourseError
 from checker.model.cases import fresh_seed
+from checker.model.contest import Contest
 from checker.model.course import Exercise
 from checker.model.helpers import with_helpers
 from checker.model.part import Part
@@ -19,12 +20,14 @@ def solution_text(exercise: Exercise) -> str:
         except (ProofError, CourseError) as problem:
             raise CourseError(f"{exercise.id}, {part.name}: {problem}") from None
         sections += [f"── {part.name} ──", str(proof), solution_source(part)]
+    for contest in exercise.solved_contests():
+        sections += [f"── {contest.name} ──", solution_source(contest)]
     return "\n\n".join(sections)
 
 
-def solution_source(part: Part) -> str:
+def solution_source(solved: Part | Contest) -> str:
     """The solution, after the course's functions that it calls."""
-    named = (f for f in reversed(with_helpers(part.solve)) if f.__name__ != "<lambda>")
+    named = (f for f in reversed(with_helpers(solved.solve)) if f.__name__ != "<lambda>")
     return "\n\n".join(
         text[text.index("def ") :].rstrip() for text in map(inspect.getsource, named)
     )

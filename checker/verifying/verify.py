@@ -11,9 +11,11 @@ from typing import TypeVar
 
 from checker.errors import CourseError
 from checker.judging.judge import Judge
+from checker.model.contest import Contest
 from checker.model.course import Exercise
 from checker.model.part import Part
 from checker.proof.proof import Evidence, ProofError
+from checker.verifying.contests import Handout, VerifiedContest, check_rules
 from checker.verifying.derivation import DerivedResult
 from checker.verifying.mutants import Survivors, try_mutants
 from checker.verifying.pieces import check_cases, check_slips, check_statement
@@ -67,12 +69,16 @@ def verify(
     seed: int,
     mutants: bool = False,
     on_part: Callable[[VerifiedPart], None] = lambda part: None,
+    on_contest: Callable[[VerifiedContest], None] = lambda contest: None,
 ) -> Findings:
     findings, started = Findings(exercise.id), time.process_time()
     with _recorded(findings, exercise, "loading"):
         for part in exercise.solved_parts():
             with _recorded(findings, exercise, f"{part.name}, solution"):
                 _verify_part(findings, Judge(exercise, part, seed), seed, on_part)
+        for contest in exercise.solved_contests():
+            with _recorded(findings, exercise, f"{contest.name}, data"):
+                _verify_contest(findings, exercise, contest, seed, on_contest)
     findings.cpu_seconds = time.process_time() - started
     if not findings.ok:
         findings.evidence = Evidence.CHECKED
@@ -103,6 +109,28 @@ def _verify_part(
         on_part(VerifiedPart(part, len(judge.cases), verified, derived))
     with piece(f"{part.name}, slips"):
         check_slips(judge)
+
+
+def _verify_contest(
+    findings: Findings,
+    exercise: Exercise,
+    contest: Contest,
+    seed: int,
+    on_contest: Callable[[VerifiedContest], None],
+) -> None:
+    """It has nothing to derive, and its one case is the seed's data."""
+    findings.evidence = Evidence.CHECKED
+    findings.cases += 1
+    piece = partial(_recorded, findings, exercise)
+    with piece(f"{contest.name}, statement"):
+        check_rules(exercise, contest)
+    handout = Handout(contest, seed)
+    for check in (handout.check_repeatable, handout.check_secret, handout.check_pass_mark):
+        with piece(f"{contest.name}, data"):
+            check()
+    with piece(f"{contest.name}, solution"):
+        on_contest(handout.check_solution())
+        findings.verified_cases += 1
 
 
 @contextmanager

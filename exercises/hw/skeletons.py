@@ -79,7 +79,16 @@ TWENTY_GESTURES = tuple(GESTURES)
 THREE_GESTURES = TWENTY_GESTURES[:3]
 
 _SHORTEST, _LONGEST = 12, 20
-_POSTURE_NOISE, _SENSOR_NOISE = 0.15, 0.015
+
+
+class Conditions(NamedTuple):
+    """How far a performer strays from a posture, and the camera's error in metres."""
+
+    posture_noise: float
+    sensor_noise: float
+
+
+STUDIO = Conditions(0.15, 0.015)
 
 
 def simulate(
@@ -91,24 +100,34 @@ def simulate(
 
 
 def perform(gesture: str, rng: np.random.Generator) -> Array:
+    return record(key_postures(gesture), STUDIO, rng)
+
+
+def key_postures(gesture: str) -> list[Array]:
+    """For each limb, where its two bones point at each posture that it passes through."""
+    routes = (GESTURES[gesture].get(limb, "").split() for limb in _LIMBS)
+    return [np.array([_POSTURES[name] for name in ("down", *route, "down")]) for route in routes]
+
+
+def record(postures: list[Array], conditions: Conditions, rng: np.random.Generator) -> Array:
     """One recording. The performer's pace, postures, height and bearing are drawn afresh."""
     length = int(rng.integers(_SHORTEST, _LONGEST + 1))
     progress = np.linspace(0, 1, length) ** np.exp(rng.uniform(-0.3, 0.3))
     limbs = [
-        _move(limb, GESTURES[gesture].get(name, "").split(), progress, rng)
-        for name, limb in _LIMBS.items()
+        _move(limb, keys + rng.normal(0, conditions.posture_noise, keys.shape), progress)
+        for limb, keys in zip(_LIMBS.values(), postures, strict=True)
     ]
     joints = np.hstack([np.tile(_TRUNK, (length, 1, 1)), *limbs])
     bearing = rng.uniform(-0.35, 0.35)
     cos, sin = np.cos(bearing), np.sin(bearing)
     turned = joints @ np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
-    return np.asarray(rng.uniform(0.85, 1.15) * turned + rng.normal(0, _SENSOR_NOISE, joints.shape))
+    height = rng.uniform(0.85, 1.15)
+    return np.asarray(height * turned + rng.normal(0, conditions.sensor_noise, joints.shape))
 
 
-def _move(limb: _Limb, postures: list[str], progress: Array, rng: np.random.Generator) -> Array:
+def _move(limb: _Limb, keys: Array, progress: Array) -> Array:
     """The places of the limb's two joints in each frame."""
-    keys = np.array([_POSTURES[name] for name in ("down", *postures, "down")])
-    keys = (keys + rng.normal(0, _POSTURE_NOISE, keys.shape)) * (limb.side, 1, 1)
+    keys = keys * (limb.side, 1, 1)
     blend = np.maximum(1 - np.abs(progress[:, None] * (len(keys) - 1) - np.arange(len(keys))), 0)
     bones = np.einsum("tk,kba->tba", blend, keys)
     bones *= limb.bone_length / np.linalg.norm(bones, axis=2, keepdims=True)
