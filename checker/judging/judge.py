@@ -2,7 +2,9 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -17,11 +19,12 @@ from checker.judging.attempts import (
     run_here,
 )
 from checker.judging.illustration import pictures_of
+from checker.judging.plainly_right import PlainlyRight
 from checker.judging.pooling import likeness_of_draws, pool
-from checker.judging.slips import likeness
+from checker.judging.slips import Results, likeness, results_of
 from checker.judging.verdict import Difference, Status, Verdict
 from checker.judging.wording import shown
-from checker.model.cases import Case, cases_for
+from checker.model.cases import Case, cases_for, unmarked_cases
 from checker.model.course import Exercise
 from checker.model.part import Function, Part, Slip
 from checker.numeric.comparison import Mismatch
@@ -35,16 +38,29 @@ class Judge:
         self.exercise = exercise
         self.part = part
         self._properties = [v.function for v in part.verifiers if v.tests_property]
+        self._shown: dict[int, dict[str, str]] = {}
         if part.stored:
             self.cases = [case for case, _ in part.stored]
             self.expected = [expected for _, expected in part.stored]
             return
         try:
             self.cases = cases_for(part, seed)
-            # A property needs no expected value, and a sampler's or a training's is slow to get.
-            self.expected = [{} if self._properties else self.solve(case) for case in self.cases]
+            self.expected = [*map(self._expected_on, self.cases)]
         except Exception as error:
             raise CourseError(exercise.explain(error, exercise.reference_path)) from error
+        for case in unmarked_cases(part, seed):
+            with suppress(Exception), warnings.catch_warnings(action="ignore"):
+                self.expected.append(self._expected_on(case))
+                self.cases.append(case)
+
+    @cached_property
+    def marked(self) -> list[tuple[Case, dict[str, Any]]]:
+        """The cases that decide a verdict, with their expected values. They come first."""
+        return [pair for pair in zip(self.cases, self.expected, strict=True) if pair[0].is_marked]
+
+    def _expected_on(self, case: Case) -> dict[str, Any]:
+        # A property needs no expected value, and a sampler's or a training's is slow to get.
+        return {} if self._properties else self.solve(case)
 
     def solve(self, case: Case) -> dict[str, Any]:
         """The solution's outputs. A class is never graded against a broken solution."""
@@ -79,6 +95,10 @@ class Judge:
 
     def judge(self, answers: Sequence[Any]) -> Verdict:
         """Judge one plain answer, or one `Raised`, for each case."""
+        if len(answers) != len(self.cases):
+            raise ValueError(f"{len(self.cases)} answers are needed, not {len(answers)}")
+        if self._plainly_right.holds_for(answers[: len(self.marked)]):
+            return self.verdict(Status.PASS, "")
         attempts = self.attempts(answers)
         failed = [number for number, attempt in enumerate(attempts) if not attempt.is_right]
         if not failed:
@@ -103,8 +123,15 @@ class Judge:
         return verdict
 
     def verdict(self, status: Status, summary: str, case: Case | None = None) -> Verdict:
-        inputs = self.shown_inputs(case) if case else {}
+        if case is None:
+            return Verdict(self.exercise.id, self.part.name, status, summary)
         number = next((n for n, ours in enumerate(self.cases) if ours is case), None)
+        if number is None:
+            inputs = self.shown_inputs(case)
+        else:
+            if number not in self._shown:
+                self._shown[number] = self.shown_inputs(case)
+            inputs = dict(self._shown[number])
         return Verdict(self.exercise.id, self.part.name, status, summary, inputs, case=number)
 
     def shown_inputs(self, case: Case) -> dict[str, str]:
@@ -117,10 +144,15 @@ class Judge:
                 inputs[name] = shown(probe_points(case, output))
         return inputs
 
-    def attempts(self, answers: Iterable[Any]) -> list[Attempt]:
-        rows = zip(answers, self.cases, self.expected, strict=True)
-        pool(attempts := [self.attempt(*row) for row in rows])
+    def attempts(self, answers: Sequence[Any]) -> list[Attempt]:
+        """One for each marked case."""
+        rows = zip(answers[: len(self.marked)], self.marked, strict=True)
+        pool(attempts := [self.attempt(answer, *pair) for answer, pair in rows])
         return attempts
+
+    @cached_property
+    def _plainly_right(self) -> PlainlyRight:
+        return PlainlyRight(self.part, [expected for _, expected in self.marked])
 
     def _right_outputs(self, attempts: list[Attempt]) -> tuple[str, ...]:
         if self._properties or any(a.raised or "" in a.faults for a in attempts):
@@ -136,22 +168,23 @@ class Judge:
         return tuple(map(difference_of, attempt.faults.values()))
 
     @cached_property
-    def _slip_attempts(self) -> list[tuple[Slip, list[Attempt]]]:
+    def _slip_attempts(self) -> list[list[Attempt]]:
         return [
-            (slip, self.attempts([run_here(slip.function, case) for case in self.cases]))
+            self.attempts([run_here(slip.function, case) for case, _ in self.marked])
             for slip in self.part.slips
         ]
 
+    @cached_property
+    def _slip_results(self) -> list[Results]:
+        return [results_of(attempts, self.part.outputs) for attempts in self._slip_attempts]
+
     def _recognise(self, attempts: list[Attempt]) -> Slip | None:
-        outputs = [output.name for output in self.part.outputs]
-        are_draws = any(attempt.deviations for attempt in attempts)
-        scored = [
-            (
-                likeness_of_draws(attempts, its) if are_draws else likeness(attempts, its, outputs),
-                slip,
-            )
-            for slip, its in self._slip_attempts
-        ]
+        if any(attempt.deviations for attempt in attempts):
+            scores = [likeness_of_draws(attempts, its) for its in self._slip_attempts]
+        else:
+            ours = results_of(attempts, self.part.outputs)
+            scores = [likeness(ours, its) for its in self._slip_results]
+        scored = zip(scores, self.part.slips, strict=True)
         score, slip = max(scored, key=lambda pair: pair[0], default=(0.0, None))
         return slip if score else None
 

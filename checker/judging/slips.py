@@ -1,5 +1,6 @@
 """Recognises a known wrong answer by its values."""
 
+import math
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from checker.judging.attempts import Attempt, agrees
+from checker.model.answers import Output
 from checker.numeric.comparison import DEFAULT_TOLERANCE
 
 
@@ -16,31 +18,37 @@ class _Result(Enum):
     BROKEN = auto()
 
 
-def likeness(student: Sequence[Attempt], slip: Sequence[Attempt], outputs: list[str]) -> float:
+# For each output, what came of each case: a `_Result`, or the wrong value.
+Results = list[list[Any]]
+
+
+def results_of(attempts: Sequence[Attempt], outputs: Sequence[Output]) -> Results:
+    return [[_result(attempt, output.name) for attempt in attempts] for output in outputs]
+
+
+def likeness(student: Results, slip: Results) -> float:
     """0 unless the slip explains a wrong output throughout; 1 if it explains them all.
 
     Outputs are matched one by one, since a mistake in one may or may not spread to the others.
     """
-    explained = wrong = 0
-    for name in outputs:
-        pairs = [(_result(a, name), _result(b, name)) for a, b in zip(student, slip, strict=True)]
-        wrong += any(ours is not _Result.RIGHT or its is not _Result.RIGHT for ours, its in pairs)
-        explained += _explains(pairs)
-    return explained / wrong if wrong else 0.0
+    if not (explained := sum(map(_explains, student, slip))):
+        return 0.0
+    both = (ours + its for ours, its in zip(student, slip, strict=True))
+    return explained / sum(any(result is not _Result.RIGHT for result in each) for each in both)
 
 
-def _explains(pairs: list[tuple[Any, Any]]) -> bool:
-    failures = [pair for pair in pairs if pair[0] is not _Result.RIGHT]
-    if not failures or not _same(*failures[0]):
+def _explains(student: list[Any], slip: list[Any]) -> bool:
+    first = next((n for n, ours in enumerate(student) if ours is not _Result.RIGHT), None)
+    if first is None or not _same(student[first], slip[first]):
         return False
-    if all(ours is _Result.BROKEN for ours, _ in pairs):
+    if all(ours is _Result.BROKEN for ours in student):
         return False
     # A student who made the slip may well be fragile on edge cases too.
     return all(
         _same(ours, its)
         or ours is _Result.BROKEN
         or (its is _Result.BROKEN and ours is not _Result.RIGHT)
-        for ours, its in pairs
+        for ours, its in zip(student, slip, strict=True)
     )
 
 
@@ -58,5 +66,7 @@ def _result(attempt: Attempt, name: str) -> Any:
         return _Result.RIGHT
     # A property's failure shows what matters in a witness, such as its Gram matrix.
     value = attempt.values[name] if fault.got is None else fault.got
-    overflowed = isinstance(value, float | np.ndarray) and not np.isfinite(value).all()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else _Result.BROKEN
+    overflowed = isinstance(value, np.ndarray) and not np.isfinite(value).all()
     return _Result.BROKEN if overflowed else value

@@ -1,6 +1,7 @@
 """What a part's return annotation says about its answer."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 from checker.model.draws import Inputs
@@ -52,7 +53,7 @@ class Output:
     position: int
     annotation: Any
 
-    @property
+    @cached_property
     def tolerance(self) -> Tolerance:
         return note(self.annotation, Tolerance) or DEFAULT_TOLERANCE
 

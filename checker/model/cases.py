@@ -4,16 +4,20 @@ import hashlib
 import secrets
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from checker.errors import CourseError
 from checker.model.answers import CalledAt, note
-from checker.model.draws import Draw
+from checker.model.draws import Draw, Structure
 from checker.model.part import DRAWN_CASES, Part
 from checker.runtime.calls import VARIED_ARGUMENT, Probes
+
+# The planned cases whose sizes are all 2, and all 3.
+_STRUCTURED_NUMBERS = (2, 4)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Case:
     # The pieces of the scenarios behind the inputs. Students never see them.
     context: dict[str, Any]
     label: str = ""
+    # An unmarked case only helps to explain a failure on the others.
+    is_marked: bool = True
 
     def copied_inputs(self) -> dict[str, Any]:
         """Each call gets its own, so that changing an argument in place harms nothing."""
@@ -56,9 +62,34 @@ def drawn_cases(part: Part, seed: int, sizes: Mapping[str, int]) -> list[Case]:
     return [_draw(part, seed, number, sizes) for number in range(count)]
 
 
+def unmarked_cases(part: Part, seed: int) -> list[Case]:
+    """Cases with diagonal matrices, and with commuting ones, if the part has such inputs.
+
+    They decide no verdict: no author planned them, and an answer there may be pure rounding.
+    """
+    if part.seconds or part.drawn_cases < DRAWN_CASES:
+        return []
+    cases: list[Case] = []
+    structures: tuple[Structure, ...] = ("diagonal", "commuting")
+    for structure, number in product(structures, _STRUCTURED_NUMBERS):
+        rng = np.random.default_rng(derived_seed(seed, part.name, structure, number))
+        draw = Draw(rng, number, part.parameters, {}, structure)
+        try:
+            case = _completed(part, draw, {})
+        except Exception:
+            break  # An author's own sampler need not cope with such matrices.
+        if not draw.structured:
+            break
+        cases.append(replace(case, is_marked=False))
+    return cases
+
+
 def _draw(part: Part, seed: int, number: int, pins: Mapping[str, Any], label: str = "") -> Case:
     rng = np.random.default_rng(derived_seed(seed, part.name, number))
-    draw = Draw(rng, number, part.parameters, pins)
+    return _completed(part, Draw(rng, number, part.parameters, pins), pins, label)
+
+
+def _completed(part: Part, draw: Draw, pins: Mapping[str, Any], label: str = "") -> Case:
     for name in filter(part.parameters.__contains__, pins):
         draw[name]
     inputs = {name: draw[name] for name in part.parameters}

@@ -9,6 +9,8 @@ import numpy as np
 from checker.errors import CourseError
 
 Kind = Literal["real", "positive", "covariance", "integer", "size", "function", "data"]
+# What the square matrices of a case may be made to have, to tell one mistake from another.
+Structure = Literal["", "diagonal", "commuting"]
 CONTINUOUS = ("real", "positive", "covariance")
 # Draws a whole problem at once, and names its pieces.
 Scenario = Callable[["Draw"], Mapping[str, Any]]
@@ -75,8 +77,13 @@ class Draw:
         number: int,
         parameters: Mapping[str, Inputs],
         pins: Mapping[str, Any],
+        structure: Structure = "",
     ) -> None:
         self.rng = rng
+        self.structure = structure
+        # How many matrices were given that structure, and the axes that they share, by size.
+        self.structured = 0
+        self._shared_axes: dict[int, Any] = {}
         self.sizes: dict[str, int] = {}
         self.unused_pins = set(pins)
         self.context: dict[str, Any] = {}
@@ -120,6 +127,17 @@ class Draw:
             self._scenarios[scenario] = pieces(self) if callable(pieces) else pieces
             self.context |= self._scenarios[scenario]
         return self._scenarios[scenario]
+
+    def principal_axes(self, size: int) -> Any:
+        """An orthogonal matrix: a fresh one, unless the case has a structure."""
+        axes, _ = np.linalg.qr(self.rng.normal(size=(size, size)))
+        if not self.structure or size < 2:
+            return axes
+        if self.structure == "diagonal" or size in self._shared_axes:
+            self.structured += 1
+        return self._shared_axes.setdefault(
+            size, np.eye(size) if self.structure == "diagonal" else axes
+        )
 
     def _pinned(self, name: str) -> Any:
         self.unused_pins.discard(name)

@@ -50,7 +50,16 @@ def matrices(
     rows: Size, columns: Size, low: float = -2.0, high: float = 2.0, *, scale: Scale | float = 1.0
 ) -> Inputs:
     """Arrays of two axes, with no structure."""
-    return _uniform((rows, columns), low, high, scale)
+    general = _uniform((rows, columns), low, high, scale)
+
+    def sample(draw: Draw) -> Any:
+        matrix = draw(general)
+        if draw.structure == "diagonal" and rows == columns and low < 0 < high:
+            draw.structured += 1
+            return np.diag(np.diag(matrix))
+        return matrix
+
+    return general.drawn_by(sample)
 
 
 def covariances(size: Size, *, scale: Scale | float = 1.0) -> Inputs:
@@ -58,12 +67,14 @@ def covariances(size: Size, *, scale: Scale | float = 1.0) -> Inputs:
 
     def sample(draw: Draw) -> Any:
         n = draw(size)
-        axes, _ = np.linalg.qr(draw.rng.normal(size=(n, n)))
+        axes = draw.principal_axes(n)
         # One eigenvalue from each band keeps the matrix away from a multiple of I.
         bands = (draw.rng.permutation(n) + draw.rng.uniform(0.1, 0.9, n)) / n
         low, high = _EIGENVALUES
         matrix = (axes * low * (high / low) ** bands) @ axes.T
-        return rounded((matrix + matrix.T) / 2 * draw(scale) ** 2)
+        matrix = (matrix + matrix.T) / 2 * draw(scale) ** 2
+        # Rounding would turn the shared axes a little.
+        return matrix if draw.structure == "commuting" else rounded(matrix)
 
     description = f"symmetric positive definite array of shape ({size}, {size})"
     return Inputs(sample, description, (size, size), "covariance")

@@ -73,7 +73,7 @@ def _try_part(exercise: Exercise, part: Part, seed: int, survivors: Survivors) -
 def _passes(mutant: Mutant, judge: Judge) -> bool:
     def on_every_case() -> bool:
         attempts = []
-        for case, expected in zip(judge.cases, judge.expected, strict=True):
+        for case, expected in judge.marked:
             attempts.append(judge.attempt(run_here(solution, case), case, expected))
             if not attempts[-1].is_right:
                 return False

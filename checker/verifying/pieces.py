@@ -29,7 +29,7 @@ def check_statement(judge: Judge) -> None:
     if unnamed := [name for name in (*part.signature, *outputs) if name not in words]:
         raise CourseError(f"The statement never mentions {', '.join(unnamed)}.")
     for name, inputs in part.parameters.items():
-        if not all(_is_as_described(case.inputs[name], inputs) for case in judge.cases):
+        if not all(_is_as_described(case.inputs[name], inputs) for case, _ in judge.marked):
             raise CourseError(
                 f"In some case, {name} is not what the stub says: {inputs.description}."
             )
@@ -67,7 +67,7 @@ def check_cases(judge: Judge) -> None:
         moved = np.where(value == np.round(value), value, value * (1 + noise))
         return moved if np.ndim(value) else float(moved)
 
-    for case, expected in zip(judge.cases, judge.expected, strict=True):
+    for case, expected in judge.marked:
         nearby = replace(case, inputs={name: nudged(name, x) for name, x in case.inputs.items()})
         values = read_answer(part, run_here(part.solve, nearby)).values
         for output in part.outputs:

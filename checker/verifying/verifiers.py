@@ -23,7 +23,7 @@ def count_verified_cases(judge: Judge, seed: int) -> int:
     for verifier in judge.part.verifiers:
         if verifier.tests_property:  # The judge holds the slips to it too.
             _expect_solution_to_pass(judge)
-            covered, misprints = set(range(len(judge.cases))), {}
+            covered, misprints = set(range(len(judge.marked))), {}
             continue
         if not (results := dict(_results(judge, verifier, seed))):
             raise CourseError(f"The verifier {verifier.function.__name__} applies to no case.")
@@ -54,7 +54,7 @@ def _expect_solution_to_pass(judge: Judge) -> None:
 
 def _results(judge: Judge, verifier: Verifier, seed: int) -> Iterator[tuple[int, dict[str, Any]]]:
     outputs = judge.part.outputs
-    for number, case in enumerate(judge.cases):
+    for number, (case, _) in enumerate(judge.marked):
         if verifier.when and not call_by_name(verifier.when, case.context | case.inputs):
             continue
         rng = np.random.default_rng(derived_seed(seed, verifier.function.__name__, number))
