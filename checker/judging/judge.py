@@ -94,9 +94,7 @@ class Judge:
         return self.judge(answers)
 
     def judge(self, answers: Sequence[Any]) -> Verdict:
-        """Judge one plain answer, or one `Raised`, for each case."""
-        if len(answers) != len(self.cases):
-            raise ValueError(f"{len(self.cases)} answers are needed, not {len(answers)}")
+        """Judge one plain answer, or one `Raised`, for each case. Unmarked cases may lack one."""
         if self._plainly_right.holds_for(answers[: len(self.marked)]):
             return self.verdict(Status.PASS, "")
         attempts = self.attempts(answers)
