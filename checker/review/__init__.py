@@ -1,0 +1,1 @@
+"""The local page on which an instructor goes through a graded class."""
