@@ -34,7 +34,7 @@ from checker.proof import (
 from checker.proof.evaluation import Evaluator, OutOfReach
 from checker.proof.normal_form import NormalForm
 from checker.proof.spot_checks import gap_between
-from checker.proof.time_limit import holds_within
+from checker.time_limit import holds_within
 
 K = sp.Symbol("K", integer=True)
 

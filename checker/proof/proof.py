@@ -16,7 +16,7 @@ from checker.proof.record import SIGNS, Chain, Definition, Enumeration, Hypothes
 from checker.proof.scope import Scope
 from checker.proof.spot_checks import gap_between
 from checker.proof.theorems import THEOREMS
-from checker.proof.time_limit import holds_within
+from checker.time_limit import holds_within
 
 __all__ = ["Evidence", "Proof", "ProofError"]
 

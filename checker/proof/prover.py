@@ -14,7 +14,7 @@ from checker.proof.normal_form import NormalForm
 from checker.proof.notation import Expectation, Slope, SpaceIntegral, Sym, is_explicit, is_matrix
 from checker.proof.points import SymbolicPoint
 from checker.proof.scope import Scope
-from checker.proof.time_limit import holds_within
+from checker.time_limit import holds_within
 
 SECONDS_A_METHOD = 10.0
 

@@ -80,7 +80,9 @@ class _Shaper:
                 return "variable", self._origins[node.id]
             if node.id in self._among.by_name:
                 return "helper"
-            return self._among.imported.get(node.id, node.id if node.id in _BUILT_IN else "variable")
+            return self._among.imported.get(
+                node.id, node.id if node.id in _BUILT_IN else "variable"
+            )
         if isinstance(node, ast.Attribute):
             # np.linalg.inv, la.inv and inv are one function.
             base = node.value

@@ -17,7 +17,7 @@ from checker.model.cases import derived_seed
 from checker.model.course import Exercise
 from checker.model.helpers import with_helpers
 from checker.model.part import Part
-from checker.proof.time_limit import holds_within
+from checker.time_limit import holds_within
 from checker.verifying.mutations import mutations_of
 
 # A mutant that passes is tried on this many more seeds, to see whether it is wrong at all.

@@ -1,4 +1,4 @@
-"""A limit on CPU time for calls into sympy, which can otherwise run for minutes."""
+"""A limit on CPU time for code in this process: a call into sympy, or a student's loop."""
 
 import ctypes
 import threading
@@ -8,7 +8,7 @@ from collections.abc import Callable
 _POLL_SECONDS = 0.05
 
 
-class _OutOfTime(BaseException):
+class OutOfTime(BaseException):
     """Not an Exception, since sympy catches those and carries on."""
 
 
@@ -17,13 +17,14 @@ def holds_within(seconds: float, test: Callable[[], bool]) -> bool:
     # An asynchronous exception works in any thread and on any system, where a signal does not.
     interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
     thread = ctypes.c_ulong(threading.get_ident())
-    deadline = time.process_time() + seconds
+    deadline, earliest = time.process_time() + seconds, time.monotonic() + seconds
     finished = threading.Event()
 
     def watch() -> None:
         while not finished.wait(_POLL_SECONDS):
-            if time.process_time() > deadline:
-                interrupt(thread, ctypes.py_object(_OutOfTime))
+            # Idle BLAS threads spin, and so CPU time alone may run many times too fast.
+            if time.process_time() > deadline and time.monotonic() > earliest:
+                interrupt(thread, ctypes.py_object(OutOfTime))
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
@@ -33,6 +34,6 @@ def holds_within(seconds: float, test: Callable[[], bool]) -> bool:
         finally:
             finished.set()
             watcher.join()
-    except _OutOfTime:
+    except OutOfTime:
         finished.set()
         return False
