@@ -5,7 +5,7 @@ FROM python:3.12-slim
 RUN pip install --no-cache-dir charset-normalizer ipykernel ipython jinja2 'landlockpy<0.3' latex2mathml \
     markdown-it-py matplotlib mdit-py-plugins msgspec nbclient nbformat numpy psutil \
     openpyxl 'pylatexenc<3' python-dateutil pyyaml rich scipy 'seccompy<0.3' sympy typer \
-    tzdata watchfiles
+    filelock pygments tornado tzdata watchfiles
 
 COPY . /opt/checker/checker
 COPY --from=course exercises /opt/checker/checker/bundled/exercises

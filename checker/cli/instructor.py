@@ -20,7 +20,18 @@ def grade(
     submissions: Annotated[Path, typer.Argument(help="A folder, a zip or one file.")],
     config: Annotated[Path, typer.Option(help="The assignment.")] = Path("grading.yml"),
     out: Out = Path("graded"),
+    gradebook: Annotated[
+        Path | None, typer.Option(help="The gradebook that your LMS exported, to be filled in.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(help="The column of it to fill in.")] = None,
+    roster: Annotated[Path | None, typer.Option(help="A table of who is in the class.")] = None,
+    times: Annotated[Path | None, typer.Option(help="A table of when each handed in.")] = None,
+    seed: Annotated[Path | None, typer.Option(help="A file with the seed to grade on.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Also grade what is unchanged.")] = False,
     workers: Workers = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run notebooks on this Dask cluster.")
+    ] = None,
     kernel: Kernel = None,
     no_sandbox: Annotated[
         bool, typer.Option("--no-sandbox", help="Give students' code all the rights that you have.")
@@ -29,9 +40,12 @@ def grade(
     json: Json = False,
 ) -> None:
     """Grade a class, and write grades.csv, results.json and a feedback page for each student."""
-    from checker.grading.grade import NoSandbox, Options
+    from checker.grading.examiner import NoSandbox
+    from checker.grading.grade import Options
+    from checker.grading.roll import Sheets
 
-    options = Options(workers or cores(), not no_sandbox, kernel)
+    sheets = Sheets(roster=roster, gradebook=gradebook, times=times, column=column)
+    options = Options(workers or cores(), not no_sandbox, kernel, sheets, seed, scheduler, force)
     try:
         _grade(submissions, config, out, options, course or [], json)
     except NoSandbox as reason:
@@ -44,7 +58,8 @@ def grade(
 
 def demo(out: Out = Path("demo-graded"), kernel: Kernel = None, json: Json = False) -> None:
     """Grade the sample class."""
-    from checker.grading.grade import NoSandbox, Options
+    from checker.grading.examiner import NoSandbox
+    from checker.grading.grade import Options
     from checker.model.course import BUNDLED
 
     sample = BUNDLED / "notebooks" / "sample_class", BUNDLED / "grading.yml"
@@ -62,18 +77,26 @@ def _grade(
     from checker.grading.assignment import read_assignment
     from checker.grading.grade import grade_class
     from checker.reports import terminal
-    from checker.reports.files import write_reports
+    from checker.reports.files import refresh_reports
 
     assignment = read_assignment(config, courses)
     with progress("Graded") as on_progress:
-        results = grade_class(source, assignment, out, options, on_progress)
-    document = write_reports(results, out)
+        results, written = grade_class(
+            source, assignment, out, options, refresh_reports, on_progress
+        )
     places = [
         ["Sandbox:", results.sandbox],
         ["Marks:", f"{out / 'grades.csv'} and {out / 'results.json'}"],
         ["Feedback:", str(out / "feedback")],
+        *(["Leaderboard:", str(path)] for path in written.leaderboards),
+        *(["To upload:", str(path)] for path in written.uploads),
     ]
-    report(json, document, f"{terminal.of_class(results)}\n\n{terminal.table(places)}")
+    if waiting := sum(mark.awaits_marking for s in results.students for mark in s.marks):
+        places.append(["To mark:", f"{waiting} answers, with: checker review {out}"])
+    table = terminal.of_class(replace(results, notes=results.notes + written.notes))
+    report(json, written.document, f"{table}\n\n{terminal.table(places)}")
+    for note in written.notes if json else ():
+        warn(note)
 
 
 def _docker_commands(submissions: Path, config: Path, out: Path) -> str:

@@ -6,10 +6,10 @@ from pathlib import Path, PureWindowsPath
 
 import yaml
 
-from checker.errors import UsageError
+from checker.errors import UsageError, did_you_mean
 from checker.grading import deadline
 from checker.grading.items import read_items
-from checker.grading.nodes import Mistake, keys_of, number_of, text_of
+from checker.grading.nodes import Mistake, entries_of, keys_of, number_of, text_of
 from checker.grading.scheme import Item, Kind, Scheme
 from checker.model.course import Exercise, Library, is_course
 from checker.running.limits import MEGABYTE, Limits
@@ -18,7 +18,7 @@ MAX_CONFIG_BYTES = 1_000_000
 MAX_DATA_FILES = 2_000
 MAX_DATA_BYTES = 1_000 * MEGABYTE
 _MIN_MEMORY_MB = 64
-_KEYS = ("title", "exercises", "bonus", "manual", "data", "limits", *deadline.KEYS)
+_KEYS = ("title", "exercises", "bonus", "manual", "data", "starter", "limits", *deadline.KEYS)
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Assignment:
     # The files that notebooks find beside them, by their relative names.
     data: dict[str, Path]
     deadline: deadline.Deadline | None
+    # Parts that are handed out solved.
+    starter: list[str]
 
     @property
     def part_names(self) -> list[str]:
@@ -68,14 +70,27 @@ def _assignment(path: Path, document: yaml.Node, library: Library) -> Assignment
         raise Mistake(document, "`exercises:` is missing.")
     given = {key: node for key, node in top.items() if node.value or key == "exercises"}
     title = text_of(given["title"], "`title`") if "title" in given else "Assignment"
+    scheme = Scheme(title, read_items(given, library))
     return Assignment(
         path,
-        Scheme(title, read_items(given, library)),
+        scheme,
         _limits(given["limits"]) if "limits" in given else Limits(),
         library,
         _data(given["data"], path, library) if "data" in given else {},
         deadline.read_deadline(given, path.parent),
+        _starter(given["starter"], scheme, library) if "starter" in given else [],
     )
+
+
+def _starter(node: yaml.Node, scheme: Scheme, library: Library) -> list[str]:
+    names = []
+    for entry in entries_of(node):
+        if (name := text_of(entry, "a part")) not in library.by_part:
+            raise Mistake(entry, f"there is no part '{name}'.{did_you_mean(name, library.by_part)}")
+        if any(item.name == name for item in scheme.items):
+            raise Mistake(entry, f"{name} earns points, so it cannot be handed out solved.")
+        names.append(name)
+    return list(dict.fromkeys(names))
 
 
 def _limits(node: yaml.Node) -> Limits:
@@ -91,7 +106,7 @@ def _limits(node: yaml.Node) -> Limits:
 
 def _data(node: yaml.Node, config: Path, library: Library) -> dict[str, Path]:
     files: dict[str, Path] = {}
-    for entry in node.value if isinstance(node, yaml.SequenceNode) else [node]:
+    for entry in entries_of(node):
         typed = PureWindowsPath(text_of(entry, "a data file"))  # It takes both kinds of slash.
         if typed.anchor or ".." in typed.parts or not typed.parts:
             raise Mistake(entry, f"data must be a file or a folder beside {config.name}.")

@@ -1,33 +1,34 @@
-"""Grades a class: find the submissions, try the sandbox, and judge each student in parallel."""
+"""Grades a class: call the roll, grade what has changed, and report from the gradebook."""
 
 import tempfile
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
 
 from checker.errors import UsageError
+from checker.grading import fingerprints
 from checker.grading.assignment import Assignment
-from checker.grading.results import ClassResults, Mark, StudentResult
-from checker.grading.roll import HandIn, Roll, Sheets, call_roll
-from checker.grading.seed import SEED_FILE, kept_seed
-from checker.grading.submission import Submission, open_submission
-from checker.judging.judge import Judge
-from checker.judging.verdict import Status
-from checker.model.cases import derived_seed
-from checker.running.canaries import find_breaches
-from checker.running.launchers import open_launcher, sandbox_method
-from checker.running.marking import Marked, Question, mark
-from checker.running.process import Launcher
-from checker.running.student import StudentCode
+from checker.grading.enrolment import enrol, refuse_another_assignment
+from checker.grading.examiner import Examiner, Examining, Paper
+from checker.grading.gradebook import Gradebook, open_gradebook
+from checker.grading.grader import Grader, Job
+from checker.grading.moves import as_reported, moves_between
+from checker.grading.records import Basis, Run
+from checker.grading.results import GRADEBOOK_FILE, ClassResults
+from checker.grading.roll import Roll, Sheets, call_roll
+from checker.grading.scheme import Kind
+from checker.grading.seed import SEED_FILE, class_seed, released_seed_path
+from checker.grading.workers import finished_in_batches
 
 # Enough submissions to tell which libraries the class imports.
 _PREVIEWED = 4
 
-
-class NoSandbox(UsageError):
-    """The sandbox cannot keep its promise on this machine."""
+Report = TypeVar("Report")
+Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Options:
     workers: int
     sandbox: bool = True
     kernel: str | None = None
+    sheets: Sheets = field(default_factory=Sheets)
+    seed: Path | None = None
+    scheduler: str | None = None
+    force: bool = False
 
 
 def grade_class(
@@ -42,97 +47,136 @@ def grade_class(
     assignment: Assignment,
     out: Path,
     options: Options,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
-) -> ClassResults:
-    method = sandbox_method() if options.sandbox else "none"
-    if method is None:
-        raise NoSandbox("this system has none")
-    if out.resolve() == source.resolve():
-        raise UsageError(f"The output folder cannot be the folder of submissions, {source}.")
+    report: Callable[[Gradebook, Path], Report],
+    on_progress: Report = TypeVar("Report")
+Progress = lambda done, total: None,
+) -> tuple[ClassResults, Report]:
+    """Marks count as reported, for the next run to compare with, once `report` has returned."""
+    _refuse_overlaps(source, assignment, out)
+    own = [out, assignment.path, released_seed_path(assignment.path), *assignment.data.values()]
+    own += [options.seed] if options.seed else []
     with ExitStack() as stack:
         spare = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="checker-")))
-        roll = call_roll(source, assignment, Sheets(), [out, assignment.path], spare / "class")
-        out.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (out / "gradebook.sqlite").touch()
-        secrets = [source, out, spare, assignment.path, *assignment.library.roots]
-        pool = ThreadPoolExecutor(options.workers)
-        stack.callback(pool.shutdown, cancel_futures=True)
-        launcher = open_launcher(
-            assignment.limits, secrets if options.sandbox else None, options.kernel
-        )
-        stack.enter_context(closing(launcher))
+        roll = call_roll(source, assignment, options.sheets, own, spare / "class")
+        book = stack.enter_context(_own_gradebook(out))
+        last_run = book.last_run()
+        submissions = {h.student: fingerprints.of_hand_in(h, roll) for h in roll.hand_ins}
+        refuse_another_assignment(book, assignment.scheme, submissions, out)
+        has_contest = any(item.contest for item in assignment.scheme.items)
+        seed = class_seed(assignment.path, out, options.seed, book.seed(), has_contest)
+        sandbox = last_run.sandbox if last_run else ""
+        jobs = _jobs(assignment, roll, submissions, seed, options, book)
+        if jobs or not sandbox:
+            tables = [path for path in vars(options.sheets).values() if isinstance(path, Path)]
+            secrets = [source, spare, *own, *tables, *assignment.library.roots]
+            with closing(_examiner(assignment, seed, options, secrets)) as examiner:
+                grader = Grader(assignment, roll, examiner, seed, spare)
+                _prepare(examiner, grader, assignment, jobs, out)
+                _work_through(jobs, grader, examiner, options, book, on_progress)
+                sandbox = examiner.sandbox
+        enrolled, notes, origin = enrol(roll, source, book)
+        courses = [*map(str, assignment.library.roots[:-1])]
+        config = str(assignment.path.resolve())
+        book.finish(Run(assignment.scheme, sandbox, notes, origin, config, courses), enrolled)
+        results = book.results()
+        reported = as_reported(results, book.work())
+        results = replace(results, moves=moves_between(book.reported(), reported, results))
+        book.note_moves(results.moves)
+        written = report(book, out)
+        book.note_reported(reported)
+    return results, written
 
-        grader = _Grader(assignment, roll, launcher, kept_seed(out / SEED_FILE), spare)
-        if options.sandbox and (breaches := find_breaches(launcher, _canaries(grader, out))):
-            raise NoSandbox("; ".join(breaches))
-        futures = [pool.submit(grader.grade, hand_in) for hand_in in roll.hand_ins]
-        on_progress(0, len(futures))
-        for done, future in enumerate(as_completed(futures), start=1):
-            future.result()
-            on_progress(done, len(futures))
-    return ClassResults(
-        assignment.scheme, method, [future.result() for future in futures], roll.notes, roll.origin
+
+def _refuse_overlaps(source: Path, assignment: Assignment, out: Path) -> None:
+    if out.resolve() == source.resolve():
+        raise UsageError(f"The output folder cannot be the folder of submissions, {source}.")
+    private = [out.resolve(), source.resolve()]
+    if private[1] == assignment.path.resolve().parent:
+        private.pop()  # The data has to lie in it.
+    for path in assignment.data.values():
+        if any(map(path.resolve().is_relative_to, private)):
+            raise UsageError(f"{path} is students' work or marks, so it cannot be `data`.")
+
+
+@contextmanager
+def _own_gradebook(out: Path) -> Iterator[Gradebook]:
+    out.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        lock = FileLock(out / ".grading.lock").acquire(blocking=False)
+    except Timeout:
+        raise UsageError(f"Another `checker grade` is writing to {out}.") from None
+    with lock, open_gradebook(out, create=True) as book:
+        yield book
+
+
+def _jobs(
+    assignment: Assignment,
+    roll: Roll,
+    submissions: dict[str, str],
+    seed: int,
+    options: Options,
+    book: Gradebook,
+) -> list[Job]:
+    """One for each hand-in whose verdicts the gradebook does not hold already."""
+    items = assignment.scheme.items
+    exercises = {item.exercise: assignment.exercise_of(item) for item in items if item.exercise}
+    hashes = {name: fingerprints.of_exercise(exercise) for name, exercise in exercises.items()}
+    questions = {item.name: hashes.get(item.exercise, item.file) for item in items}
+    settings = fingerprints.of_settings(assignment, options.sandbox, options.kernel)
+    paper = fingerprints.digest(seed, settings, questions)
+    done, jobs = {} if options.force else book.fingerprints(), []
+    for hand_in in (hand_in for hand_in in roll.hand_ins if hand_in.paths):
+        who, submission = hand_in.student, submissions[hand_in.student]
+        if done.get(who) != (fingerprint := fingerprints.digest(paper, submission)):
+            bases = {
+                name: Basis(f"{seed:032x}", submission, exercise, settings)
+                for name, exercise in questions.items()
+            }
+            earlier = book.work(who)[who] if who in done else None
+            jobs.append(Job(hand_in, submission, fingerprint, bases, earlier))
+    return jobs
+
+
+def _examiner(
+    assignment: Assignment, seed: int, options: Options, secrets: Sequence[Path]
+) -> Examining:
+    items = assignment.scheme.of_kind(Kind.PART)
+    parts = [(assignment.exercise_of(item), item.name) for item in items]
+    paper = Paper(parts, seed, assignment.limits, assignment.data, options.sandbox, options.kernel)
+    return Examiner(paper, secrets)
+
+
+def _prepare(
+    examiner: Examining, grader: Grader, assignment: Assignment, jobs: list[Job], out: Path
+) -> None:
+    previewed = [job.hand_in for job in jobs[:_PREVIEWED]]
+    paths = (path for hand_in in previewed for top in hand_in.paths for path in (top, *top.glob("*")))
+    handed_in = [path for path in paths if path.is_file() and not path.is_symlink()]
+    examiner.prepare(
+        dict.fromkeys(module for hand_in in previewed for module in grader.slow_imports(hand_in)),
+        [out / SEED_FILE, out / GRADEBOOK_FILE, *handed_in[:1]],
     )
+    for item in assignment.scheme.of_kind(Kind.PRIZE):
+        required = grader.scorers[item.contest].requires
+        if required and required not in assignment.part_names:
+            raise UsageError(
+                f"{item.contest} ranks only those who pass {required}, "
+                f"which {assignment.path} does not ask for."
+            )
+    _ = grader.scorers
 
 
-class _Grader:
-    def __init__(
-        self, assignment: Assignment, roll: Roll, launcher: Launcher, seed: int, spare: Path
-    ) -> None:
-        self.assignment = assignment
-        self.roll = roll
-        self._launcher = launcher
-        self._seed = seed
-        self._spare = spare
-        self._parts = assignment.part_names
-        # The launcher imports these on one core while the course is loaded on another.
-        for hand_in in roll.hand_ins[:_PREVIEWED]:
-            with tempfile.TemporaryDirectory(dir=spare) as unpacked:
-                if program := self._open(hand_in, Path(unpacked)).program:
-                    launcher.preload(program.notebook.slow_imports())
-        self._questions = [
-            Question(Judge(e := assignment.exercise_of(item), e.solved_part(item.name), seed))
-            for item in assignment.scheme.items
-        ]
-
-    def grade(self, hand_in: HandIn) -> StudentResult:
-        with tempfile.TemporaryDirectory(dir=self._spare) as unpacked:
-            submission = self._open(hand_in, Path(unpacked))
-            marked = self._mark(submission, hand_in.student)
-        pairs = zip(marked.verdicts, self.assignment.scheme.items, strict=True)
-        return StudentResult(
-            hand_in.student,
-            submission.file,
-            [Mark(item, verdict) for verdict, item in pairs],
-            hand_in.notes + submission.notes + marked.notes,
-            submission.needs_attention or hand_in.needs_attention,
-            marked.advice,
-            hand_in.identity,
-            hand_in.lateness,
-            bool(hand_in.paths),
-        )
-
-    def _open(self, hand_in: HandIn, unpacked: Path) -> Submission:
-        return open_submission(hand_in, self.roll, self._parts, unpacked)
-
-    def _mark(self, submission: Submission, student: str) -> Marked:
-        if submission.program is None:
-            cause = " ".join(submission.notes)
-            return Marked([q.judge.verdict(Status.UNREADABLE, cause) for q in self._questions], [])
-        seed = derived_seed(self._seed, "student", student)
-        with StudentCode(self._launcher, submission.program, self._parts, seed) as code:
-            return mark(code, lambda _: self._questions)
-
-
-def _canaries(grader: _Grader, out: Path) -> list[Path]:
-    """One real file of each kind that students must not read."""
-    exercises = {
-        e.root: e for e in map(grader.assignment.exercise_of, grader.assignment.scheme.items)
-    }.values()
-    handed_in = next(h.paths[0] for h in grader.roll.hand_ins if h.paths)
-    inside = [path for path in handed_in.glob("*") if path.is_file()] if handed_in.is_dir() else []
-    submissions = [
-        path for path in (handed_in, *inside) if path.is_file() and not path.is_symlink()
-    ]
-    course = [path for e in exercises for path in (e.path, e.reference_path)]
-    return [out / SEED_FILE, *submissions[:1], *course]
+def _work_through(
+    jobs: list[Job],
+    grader: Grader,
+    examiner: Examining,
+    options: Options,
+    book: Gradebook,
+    on_progress: Progress,
+) -> None:
+    done = 0
+    on_progress(done, len(jobs))
+    with finished_in_batches(grader.grade, jobs, options.workers, examiner.close) as batches:
+        for batch in batches:
+            book.save(batch)
+            on_progress(done := done + len(batch), len(jobs))

@@ -41,6 +41,11 @@ def keys_of(node: yaml.Node, what: str, known: Sequence[str]) -> dict[str, yaml.
     return found
 
 
+def entries_of(node: yaml.Node) -> list[yaml.Node]:
+    """A list's entries. One entry needs no brackets."""
+    return list(node.value) if isinstance(node, yaml.SequenceNode) else [node]
+
+
 def text_of(node: yaml.Node, what: str) -> str:
     if not isinstance(node, yaml.ScalarNode):
         raise Mistake(node, f"{what} should be a single value.")

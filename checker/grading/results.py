@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from checker.grading.contests import Standing
 from checker.grading.deadline import Lateness
 from checker.grading.identity import Identity, Origin
 from checker.grading.scheme import Item, Scheme, total_of
@@ -9,8 +10,6 @@ from checker.judging.verdict import Status, Verdict
 from checker.running.advice import Advice
 
 GRADEBOOK_FILE = "gradebook.sqlite"
-REPORTS = ("results.json", "feedback", "grades.csv")
-EARLIER = "earlier"
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,9 @@ class ManualMark:
 
     points: float | None
     comment: str = ""
+    # The group of students through which each was given. Empty if it is this student's own.
+    points_from: str = ""
+    comment_from: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,9 +80,21 @@ class StudentResult:
 
 
 @dataclass(frozen=True)
+class Move:
+    """A total before and after a regrade. None is for a student who was not in the class."""
+
+    student: str
+    before: float | None
+    after: float | None
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
 class ClassResults:
     scheme: Scheme
     sandbox: str
     students: list[StudentResult]
     notes: list[str]
     origin: Origin = field(default_factory=Origin)
+    leaderboards: dict[str, list[Standing]] = field(default_factory=dict)
+    moves: list[Move] = field(default_factory=list)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from checker.grading.results import ClassResults
+    from checker.grading.results import ClassResults, Mark, StudentResult
     from checker.judging.verdict import Verdict
     from checker.model.course import Exercise
     from checker.running.advice import Advice
@@ -48,19 +48,38 @@ def of_class(results: "ClassResults") -> Document:
         "possible": results.scheme.points,
         "sandbox": results.sandbox,
         "notes": results.notes,
-        "students": [
-            {
-                "student": result.student,
-                "total": result.total,
-                "file": result.file,
-                "needs_attention": result.needs_attention,
-                "notes": result.notes,
-                "steps": of_advice(result.advice),
-                "parts": [
-                    of_verdict(mark.verdict) | {"points": mark.points, "possible": mark.item.points}
-                    for mark in result.marks
-                ],
-            }
-            for result in results.students
-        ],
+        "moved": [*map(vars, results.moves)],
+        "leaderboards": {
+            name: [{"student": s.student, "score": s.score, "rank": s.rank} for s in standings]
+            for name, standings in results.leaderboards.items()
+        },
+        "students": [*map(_of_student, results.students)],
+    }
+
+
+def _of_student(result: "StudentResult") -> Document:
+    return {
+        "student": result.student,
+        "name": result.identity.name,
+        "total": result.total,
+        "late_penalty": round(result.earned - result.total, 9),
+        "lateness": result.lateness.note,
+        "handed_in": result.handed_in,
+        "file": result.file,
+        "needs_attention": result.needs_attention,
+        "notes": result.notes,
+        "steps": of_advice(result.advice),
+        "parts": [*map(_of_mark, result.marks)],
+    }
+
+
+def _of_mark(mark: "Mark") -> Document:
+    return of_verdict(mark.verdict) | {
+        "part": mark.item.name,
+        "status": mark.status.value,
+        "points": mark.points,
+        "possible": mark.item.points,
+        "bonus": mark.item.is_bonus,
+        "awaits_marking": mark.awaits_marking,
+        "comment": mark.manual.comment if mark.manual else "",
     }

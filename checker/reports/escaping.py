@@ -33,4 +33,8 @@ def for_spreadsheet(text: str) -> str:
 
 def as_json(document: Any) -> str:
     """The escape changes no value, but keeps a CI log from obeying it."""
-    return re.sub(r"#(?=#(?:vso)?\[)", r"\\u0023", json.dumps(document, indent=1))
+    import msgspec
+
+    # json's own indenting is many times slower.
+    text = msgspec.json.format(json.dumps(document), indent=1)
+    return re.sub(r"#(?=#(?:vso)?\[)", r"\\u0023", text)

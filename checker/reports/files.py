@@ -1,62 +1,117 @@
-"""Writes `grades.csv`, `results.json` and the feedback pages."""
+"""Writes `grades.csv`, `results.json`, the feedback pages, and what goes back to the LMS."""
 
 import csv
 import hashlib
 import io
 import re
 from collections import Counter
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from checker.grading.results import EARLIER, REPORTS, ClassResults
+import msgspec
+from filelock import FileLock
+
+from checker.grading.fingerprints import of_engine
+from checker.grading.gradebook import Gradebook
+from checker.grading.results import ClassResults
 from checker.reports import documents
 from checker.reports.escaping import as_json, for_spreadsheet
+from checker.reports.leaderboard import leaderboard_files
 from checker.reports.numbers import points
 from checker.reports.pages import render
+from checker.reports.uploads import write_uploads
 
 _MAX_NAME = 50
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+# A page begins with this and a hash of what it shows, so that an unchanged one is not made again.
+_STAMP = b"<!-- checker "
 
 
-def write_reports(results: ClassResults, out: Path) -> documents.Document:
-    """Returns what `results.json` holds."""
-    grades = _grades(results)
-    if moved_to := _set_aside_other_marks(out, grades):
-        results.notes.append(f"The marks that were here differ, and are now in {moved_to}.")
-    (out / "feedback").mkdir(exist_ok=True)
-    document = documents.of_class(results)
-    pages = _page_names([result.student for result in results.students])
-    for result, entry, page in zip(results.students, document["students"], pages, strict=True):
-        entry["feedback"] = f"feedback/{page}.html"
-        html = render("feedback.html", assignment=results.scheme, result=result)
-        _write(out / entry["feedback"], html)
-    _write(out / "results.json", as_json(document) + "\n")
-    _write(out / "grades.csv", grades)
-    return document
+@dataclass(frozen=True)
+class Written:
+    """`document` is what `results.json` holds. `notes` are about this writing alone."""
+
+    document: documents.Document
+    uploads: list[Path]
+    leaderboards: list[Path]
+    notes: list[str]
 
 
-def _set_aside_other_marks(out: Path, grades: str) -> Path | None:
-    """They may be of other students or another assignment, or have been edited by hand."""
-    sheet = out / "grades.csv"
-    if not sheet.is_file() or sheet.read_bytes() == grades.encode():
-        return None
-    folder = next(f for n in count(1) if not (f := out / EARLIER / str(n)).exists())
-    folder.mkdir(parents=True)
-    for name in REPORTS:
-        if (out / name).exists():
-            (out / name).rename(folder / name)
-    return folder
+def refresh_reports(book: Gradebook, out: Path) -> Written:
+    """From the gradebook as it is when its turn comes, since `grade` and `review` may both call."""
+    with FileLock(out / ".reports.lock"):
+        return _write_reports(book.results(), out)
+
+
+def _write_reports(results: ClassResults, out: Path) -> Written:
+    pages = _write_pages(results, out / "feedback")
+    uploads = write_uploads(results, out, pages)
+    boards = {out / name: text for name, text in leaderboard_files(results).items()}
+    for path, text in boards.items():
+        _write(path, text.encode())
+    document = documents.of_class(replace(results, notes=results.notes + uploads.notes))
+    for entry in document["students"]:
+        entry["feedback"] = f"feedback/{pages[entry['student']].name}"
+    _write(out / "results.json", f"{as_json(document)}\n".encode())
+    notes = _write_sheet(_grades(results).encode(), out)
+    return Written(document, uploads.files, list(boards), uploads.notes + notes)
+
+
+def _write_pages(results: ClassResults, folder: Path) -> dict[str, Path]:
+    folder.mkdir(exist_ok=True)
+    names = _page_names([result.student for result in results.students])
+    stamps = {path.name: _first_line(path) for path in folder.glob("*.html")}
+    pages = {}
+    for result, name in zip(results.students, names, strict=True):
+        pages[result.student] = page = folder / f"{name}.html"
+        shown = msgspec.json.encode([of_engine(), results.scheme.title, result])
+        stamp = _STAMP + hashlib.sha256(shown).hexdigest().encode() + b" -->\n"
+        if stamps.pop(page.name, None) != stamp:
+            html = render("feedback.html", assignment=results.scheme, result=result)
+            _write(page, stamp + html.encode())
+    in_use = {page.name.casefold() for page in pages.values()}
+    for name, stamp in stamps.items():
+        if stamp.startswith(_STAMP) and name.casefold() not in in_use:
+            (folder / name).unlink()
+    return pages
+
+
+def _first_line(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.readline(100)
+
+
+def _write_sheet(grades: bytes, out: Path) -> list[str]:
+    """A `grades.csv` that is not as we wrote it holds someone's work, and is kept."""
+    sheet, log = out / "grades.csv", out / ".grades.sha256"
+    ours = log.read_text().split() if log.exists() else []
+    old = hashlib.sha256(sheet.read_bytes()).hexdigest() if sheet.is_file() else ""
+    new, notes = hashlib.sha256(grades).hexdigest(), []
+    if old and old not in (*ours, new):
+        copy = next(f for n in count(1) if not (f := out / f"grades-edited-{n}.csv").exists())
+        sheet.rename(copy)
+        notes.append(f"grades.csv had been edited, and is now {copy}. Its edits do not count.")
+    _write(log, "\n".join([new, *[old] * (old in ours)]).encode())
+    _write(sheet, grades)
+    return notes
 
 
 def _grades(results: ClassResults) -> str:
     text = io.StringIO()
     table = csv.writer(text)
-    parts = [f"{item.exercise} {item.name}" for item in results.scheme.items]
-    table.writerow(["student", "total", *parts, "attention"])
+    items = [for_spreadsheet(f"{i.exercise} {i.name}".strip()) for i in results.scheme.items]
+    has_late = any(result.lateness.share for result in results.students)
+    has_names = any(result.identity.name for result in results.students)
+    last = [*["late penalty"] * has_late, "attention", *["name"] * has_names]
+    table.writerow(["student", "total", *items, *last])
     for result in results.students:
-        marks = [points(value, 4) for value in (result.total, *(m.points for m in result.marks))]
-        attention = " ".join(result.notes) if result.needs_attention else ""
-        table.writerow([for_spreadsheet(result.student), *marks, for_spreadsheet(attention)])
+        marks = ["" if mark.awaits_marking else points(mark.points, 4) for mark in result.marks]
+        marks += [points(result.total - result.earned, 4)] * has_late
+        texts = [" ".join(result.notes) if result.needs_attention else ""]
+        texts += [result.identity.name] * has_names
+        student, total = for_spreadsheet(result.student), points(result.total, 4)
+        table.writerow([student, total, *marks, *map(for_spreadsheet, texts)])
     return text.getvalue()
 
 
@@ -77,8 +132,11 @@ def _page_names(students: list[str]) -> list[str]:
     return [*map(name_of, students)]
 
 
-def _write(path: Path, text: str) -> None:
+def _write(path: Path, content: bytes) -> None:
     """An interrupted run leaves the old file or the new one, never half of either."""
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_text(text, encoding="utf-8", newline="")
-    draft.replace(path)
+    draft = path.with_name(".draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

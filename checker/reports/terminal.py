@@ -46,24 +46,31 @@ def of_advice(advice: "Advice") -> str:
 def of_class(results: "ClassResults") -> str:
     rows = [["Student", f"Total (of {points(results.scheme.points)})", "Parts"]]
     for result in results.students:
-        statuses = Counter(mark.verdict.status for mark in result.marks)
-        counts = [
-            f"{statuses[status]} {status}"
-            for status in type(next(iter(statuses)))
-            if statuses[status]
-        ]
-        rows.append([result.student, points(result.total), ", ".join(counts)])
-    sections = [on_one_line(results.scheme.title), table(rows)]
+        statuses = Counter(mark.status for mark in result.marks)
+        kinds = type(result.marks[0].status)
+        counts = ", ".join(f"{statuses[kind]} {kind}" for kind in kinds if statuses[kind])
+        late = f"; {result.lateness.share:.0%} off for lateness" if result.lateness.share else ""
+        told = counts + late if result.handed_in else "handed in nothing"
+        rows.append([result.student, points(result.total), told])
     flagged = [
-        f"  {on_one_line(result.student)}: {on_one_line(' '.join(result.notes[:3]))}"
+        f"{result.student}: {' '.join(result.notes[:3])}"
         for result in results.students
         if result.needs_attention
     ]
-    if flagged:
-        sections.append("\n".join(["Needs your attention:", *flagged]))
+    moved = [
+        f"{move.student}: {_total(move.before)} → {_total(move.after)} ({'; '.join(move.reasons)})"
+        for move in results.moves
+    ]
+    sections = [on_one_line(results.scheme.title), table(rows)]
+    for head, lines in (("Moved since the last run:", moved), ("Needs your attention:", flagged)):
+        sections += ["\n  ".join([head, *map(on_one_line, lines)])] * bool(lines)
     if results.notes:
         sections.append("\n".join(map(on_one_line, results.notes)))
     return "\n\n".join(sections)
+
+
+def _total(value: float | None) -> str:
+    return "none" if value is None else points(value)
 
 
 def of_verification(everything: Sequence["Findings"], seed: int) -> str:

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,8 @@ class ForkLauncher:
 
     def close(self) -> None:
         """The parent sees the socket close, ends its children and exits."""
-        self._control.shutdown(socket.SHUT_RDWR)
+        with suppress(OSError):  # It is closed already.
+            self._control.shutdown(socket.SHUT_RDWR)
         self._parent.wait()
         with self._lock:
             self._control.close()

@@ -1,33 +1,22 @@
 """Judges the functions of one notebook, from outside its process."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cached_property
 
 from checker.judging.judge import Judge
 from checker.judging.verdict import Status, Verdict
 from checker.running.advice import Advice, advise
+from checker.running.follow_through import with_follow_through
 from checker.running.limits import Cause, Stopped
 from checker.running.notebooks import Notebook
 from checker.running.replies import Loaded, Problem
-from checker.running.requests import Calls
+from checker.running.requests import Question
+from checker.running.stand_ins import StandIns
 from checker.running.student import StudentCode
 
 _MAX_NOTED_PROBLEMS = 30
 _MISSPELT = 0.85
-
-
-@dataclass
-class Question:
-    """A judge, with its cases ready to send."""
-
-    judge: Judge
-
-    @cached_property
-    def calls(self) -> Calls:
-        cases = ((list(case.inputs.values()), case.probes) for case in self.judge.cases)
-        return Calls(self.judge.part.name, cases)
 
 
 @dataclass(frozen=True)
@@ -37,29 +26,35 @@ class Marked:
     advice: Advice = field(default_factory=Advice)
 
 
-def mark(code: StudentCode, choose: Callable[[set[str]], Sequence[Question]]) -> Marked:
-    """`choose` is given the names of the parts that the notebook defines or tries to define."""
+def mark(
+    code: StudentCode,
+    choose: Callable[[set[str]], Sequence[Question]],
+    stand_ins: StandIns,
+    known: Mapping[str, Verdict] | None = None,
+) -> Marked:
+    """`choose` is given the names of the parts that the notebook defines or tries to define.
+
+    Parts whose verdicts are `known` are not judged again.
+    """
     try:
         loaded = code.load()
     except Stopped as stopped:
         verdicts = [q.judge.verdict(Status.TIMEOUT, f"It {stopped}.") for q in choose(set())]
         return Marked(verdicts, ["The notebook could not be run to its end in the time allowed."])
     attempted = {name for problem in loaded.problems for name in problem.binds}
-    verdicts = [
-        _judge(code, question)
-        if question.calls.name in loaded.defined_in
-        else _undefined(question.judge, loaded, code)
-        for question in choose(attempted | loaded.defined_in.keys())
-    ]
+    questions = choose(attempted | loaded.defined_in.keys())
+    sealed = [(known or {}).get(q.name) or _judge(code, loaded, q) for q in questions]
+    notes = _notes(loaded, code)
+    verdicts = with_follow_through(code, questions, sealed, stand_ins)
     written = [(cell.label, cell.source) for cell in code.program.notebook.text]
-    return Marked(verdicts, _notes(loaded, code), advise(written))
+    return Marked(verdicts, notes, advise(written))
 
 
-def _judge(code: StudentCode, question: Question) -> Verdict:
+def _judge(code: StudentCode, loaded: Loaded, question: Question) -> Verdict:
     judge = question.judge
-    answers, stopped = code.call(
-        question.calls, max(code.limits.part_seconds, judge.part.seconds or 0)
-    )
+    if question.name not in loaded.defined_in:
+        return _undefined(judge, loaded, code)
+    answers, stopped = code.call(question.calls, question.seconds(code.limits))
     if stopped is None:
         return judge.judge(answers)
     case = judge.cases[min(len(answers), len(judge.cases) - 1)]

@@ -50,9 +50,16 @@ class Ask(Struct, tag=True):
     arguments: Any
 
 
+class Borrow(Struct, tag=True):
+    """A call of a right part, by its name, or of a function that crossed in such a call."""
+
+    function: Text | Number
+    arguments: Any
+
+
 class Exhausted(Struct, tag=True):
     resource: Text
 
 
-Reply = Ready | At | Loaded | Answer | Failed | Ask | Exhausted
+Reply = Ready | At | Loaded | Answer | Failed | Ask | Borrow | Exhausted
 read_reply = json.Decoder(Reply).decode

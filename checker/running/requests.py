@@ -1,8 +1,13 @@
 """The calls of one function, encoded once for a whole class."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+from checker.judging.judge import Judge
+from checker.running.limits import Limits
+from checker.running.replies import Reply
 from checker.runtime.calls import Probes
 from checker.runtime.channel import framed
 from checker.runtime.wire import Proxies, decode, encode
@@ -17,6 +22,42 @@ class Calls:
         encoded = [encode((list(inputs), dict(probes)), self.proxies) for inputs, probes in cases]
         self.count = len(encoded)
         self.frame = framed({"name": name, "cases": encoded})
+
+
+@dataclass(eq=False)
+class Question:
+    """A judge, with its cases ready to send."""
+
+    judge: Judge
+
+    @property
+    def name(self) -> str:
+        return self.judge.part.name
+
+    @cached_property
+    def calls(self) -> Calls:
+        cases = ((list(case.inputs.values()), case.probes) for case in self.judge.cases)
+        return Calls(self.name, cases)
+
+    def seconds(self, limits: Limits) -> float:
+        return max(limits.part_seconds, self.judge.part.seconds or 0)
+
+
+def _refuse(call: Reply, ask_student: Callable[[bytes], Reply]) -> bytes:
+    return framed({"type": "Failed", "message": ""})
+
+
+@dataclass
+class Loan:
+    """Parts that `relay` answers in the place of the student's own, and those that were called."""
+
+    questions: Sequence[Question] = ()
+    relay: Callable[[Reply, Callable[[bytes], Reply]], bytes] = _refuse
+    used: set[str] = field(default_factory=set)
+
+    @cached_property
+    def outputs(self) -> dict[str, list[str]]:
+        return {q.name: [output.name for output in q.judge.part.outputs] for q in self.questions}
 
 
 def answer_proxy(proxies: Proxies, number: int, arguments: Any) -> bytes:

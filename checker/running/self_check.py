@@ -13,8 +13,10 @@ from checker.model.cases import fresh_seed
 from checker.model.course import Exercise, Library
 from checker.running.launchers import open_launcher
 from checker.running.limits import Limits
-from checker.running.marking import Marked, Question, mark
+from checker.running.marking import Marked, mark
 from checker.running.notebooks import Unreadable, read_notebook
+from checker.running.requests import Question
+from checker.running.stand_ins import StandIns
 from checker.running.student import Program, StudentCode
 
 
@@ -40,9 +42,10 @@ def check_file(
     program = Program(notebook, folder=path.resolve().parent)
     with (
         closing(open_launcher(Limits(), None, kernel)) as launcher,
+        closing(StandIns()) as stand_ins,
         StudentCode(launcher, program, list(library.by_part), fresh_seed()) as code,
     ):
-        marked = mark(code, choose)
+        marked = mark(code, choose, stand_ins)
     if not required:
         marked = _without_helpers(marked, library)
     if not marked.verdicts and not marked.advice.summary:

@@ -4,23 +4,22 @@ A statement that hangs or kills the process is remembered. The notebook is then 
 fresh process without it, so that it costs only the parts that need it.
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
 from checker.running.connection import INTERFERED, Connection
-from checker.running.limits import MAX_PROXY_CALLS, Cause, Stopped
+from checker.running.exchange import Exchange
+from checker.running.limits import Cause, Stopped
 from checker.running.notebooks import Notebook
 from checker.running.process import Launcher
-from checker.running.replies import Answer, Ask, At, Failed, Loaded
-from checker.running.requests import Calls, answer_proxy
+from checker.running.replies import At, Loaded
+from checker.running.requests import Calls, Loan
 from checker.running.scratch import scratch_folder
-from checker.runtime.calls import Raised
 from checker.runtime.channel import framed
-from checker.runtime.wire import Garbled, Proxies, decode
 
 # Once a submission has used its time, only definitions run, and each cell gets this long.
 _HURRIED_CELL_SECONDS = 5.0
@@ -36,6 +35,23 @@ class Program:
     files: Mapping[str, Path] = field(default_factory=dict)
     folder: Path = Path()
 
+    def with_data(self, data: Mapping[str, Path]) -> "Program":
+        """These go beside the notebook, in the place of any that the student put there."""
+        ours = {self.folder / name: path for name, path in data.items()}
+        taken = {folder for name in ours for folder in (name, *name.parents)}
+        files = {
+            name: path
+            for name, path in self.files.items()
+            if Path(name) not in taken and ours.keys().isdisjoint(Path(name).parents)
+        }
+        return replace(self, files=files | {name.as_posix(): ours[name] for name in ours})
+
+    def may_call_any(self, names: Iterable[str]) -> bool:
+        """False if the code has none of these names but where it defines them."""
+        code = "\n".join(cell.source for cell in self.notebook.code)
+        has_helpers = any(name.endswith(".py") for name in self.files) or self.folder.is_absolute()
+        return has_helpers or any(re.search(rf"(?<!def )\b{name}\b", code) for name in names)
+
 
 class StudentCode:
     def __init__(
@@ -43,6 +59,8 @@ class StudentCode:
     ) -> None:
         self.fatal: dict[tuple[int, int], Stopped] = {}
         self.was_hurried = False
+        self.defined: set[str] = set()
+        self.stopped_parts: set[str] = set()
         self._launcher = launcher
         self.limits = launcher.limits
         self.program = program
@@ -63,41 +81,38 @@ class StudentCode:
 
     def load(self) -> Loaded:
         """Run the notebook, unless it is running. Raises `Stopped` if it cannot be got through."""
-        return self._ensure_running()[1]
+        loaded = self._ensure_running()[1]
+        self.defined = set(loaded.defined_in)
+        return loaded
 
-    def call(self, calls: Calls, seconds: float) -> tuple[list[Any], Stopped | None]:
+    def afresh(self) -> "StudentCode":
+        """The same code, for another process, with what is known of the statements that kill it."""
+        self._stop()
+        other = StudentCode(self._launcher, self.program, self._names, self._seed)
+        other.fatal, other._spent = dict(self.fatal), self._spent * self.was_hurried
+        return other
+
+    def call(
+        self, calls: Calls, seconds: float, loan: Loan | None = None
+    ) -> tuple[list[Any], Stopped | None]:
         """An answer or a `Raised` for each case, up to the one on which it was stopped."""
         answers: list[Any] = []
-        proxies = deepcopy(calls.proxies)  # Each student has the full number of calls.
+        loan = loan or Loan()
         try:
             connection, loaded = self._ensure_running()
-            if calls.name not in loaded.defined_in:
+            if not loaded.defined_in.keys() >= {calls.name, *loan.outputs}:
                 raise Stopped(Cause.CRASH, "was not defined when the notebook had to be run again")
             connection.watch.allow(seconds)
-            connection.request(calls.frame)
+            connection.request(framed(loan.outputs) + calls.frame)
+            exchange = Exchange(connection, calls, loan)
             while len(answers) < calls.count:
-                answers.append(self._next_answer(connection, proxies))
+                answers.append(exchange.next_answer())
             connection.watch.check_build_up()
         except Stopped as stopped:
             self._stop()
+            self.stopped_parts.add(calls.name)
             return answers, stopped
         return answers, None
-
-    def _next_answer(self, connection: Connection, proxies: Proxies) -> Any:
-        for _ in range(MAX_PROXY_CALLS + 1):
-            match connection.receive():
-                case Ask(proxy, arguments):
-                    connection.send(answer_proxy(proxies, proxy, arguments))
-                case Failed(kind, message, where):
-                    return Raised(kind, message, where)
-                case Answer(value):
-                    try:
-                        return decode(value)
-                    except Garbled:
-                        raise Stopped(Cause.CRASH, INTERFERED) from None
-                case _:
-                    raise Stopped(Cause.CRASH, INTERFERED)
-        raise Stopped(Cause.TIME, f"called what it was given more than {MAX_PROXY_CALLS:,} times")
 
     def _ensure_running(self) -> tuple[Connection, Loaded]:
         while self._running is None:

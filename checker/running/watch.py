@@ -1,6 +1,7 @@
 """Measures a student's process from outside, where it cannot be lied to."""
 
 import os
+import shutil
 import sys
 import time
 from contextlib import suppress
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import psutil
 
+from checker.errors import UsageError
 from checker.running.limits import (
     MAX_SCRATCH_ENTRIES,
     MAX_THREADS,
@@ -75,11 +77,18 @@ class Watch:
             raise self.out_of("disk", Cause.BUILD_UP)
 
     def out_of(self, resource: str, cause: Cause = Cause.CRASH) -> Stopped:
+        if resource == "disk" and self._is_disk_full():
+            raise UsageError(f"The disk that holds {self._scratch.parent} is full.")
         texts = {
             "memory": f"needed more than {self._limits.memory_mb:g} MB of memory",
             "disk": f"wrote more than {self._limits.disk_mb:g} MB, or too many files",
         }
         return Stopped(cause, texts.get(resource, "opened too many files"))
+
+    def _is_disk_full(self) -> bool:
+        """Through no fault of the student's, so that it must not become a mark."""
+        space = shutil.disk_usage(self._scratch.parent)
+        return space.free < MEGABYTE and self._stored() < self._max_stored
 
     def _cpu_seconds(self) -> float:
         # The death of a process is noticed on its socket, not here.

@@ -13,12 +13,17 @@ from typing import Any
 
 import numpy as np
 
+from .borrowing import Peer
 from .calls import call, describe
 from .cells import Exhausted, LoadedNotebook, stop_if_exhausted
 from .channel import Channel
 from .plain import plain
+from .substitution import substituted
 from .unattended import make_unattended
 from .wire import decode_inputs, encode
+
+# Kept here, since notebooks write `np.random.seed = 0`.
+_SEED_PYTHON, _SEED_NUMPY = random.seed, np.random.seed
 
 
 def serve(shell: Any, descriptor: int) -> None:
@@ -35,9 +40,12 @@ def serve(shell: Any, descriptor: int) -> None:
         problems = notebook.run()
         channel.say("Loaded", defined_in=notebook.defined_in, problems=problems)
         while True:
-            request = channel.receive()
-            for case in request["cases"]:
-                _answer(channel, notebook, notebook.functions[request["name"]], case)
+            borrowed, calls = channel.receive(), channel.receive()
+            # A part's luck must not depend on which other parts were called before it.
+            _reseed(request["seed"])
+            with substituted(notebook.functions, borrowed, shell.user_ns, Peer(channel)):
+                for case in calls["cases"]:
+                    _answer(channel, notebook, notebook.functions[calls["name"]], case)
     except Exhausted as resource:
         reason = str(resource)
     except MemoryError:
@@ -56,13 +64,17 @@ def serve_in_kernel(shell: Any, descriptor: int) -> None:
     serve(shell, descriptor)
 
 
-def _prepare(request: dict[str, Any]) -> None:
+def limit_address_space(size: int) -> None:
+    """Irreversible, so it is set before any of the student's code runs."""
     if sys.platform == "linux":
         import resource
 
-        # Irreversible, and set before any of the student's code runs.
         with suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_AS, (request["address_space"],) * 2)
+            resource.setrlimit(resource.RLIMIT_AS, (size, size))
+
+
+def _prepare(request: dict[str, Any]) -> None:
+    limit_address_space(request["address_space"])
     Path(request["folder"]).mkdir(parents=True, exist_ok=True)
     os.chdir(request["folder"])
     sys.path.insert(0, str(Path.cwd()))
@@ -70,10 +82,14 @@ def _prepare(request: dict[str, Any]) -> None:
     sys.argv = ["notebook"]
     if script := request["script"]:
         sys.modules["__main__"].__file__ = str(Path(script).absolute())
-    random.seed(request["seed"])
-    np.random.seed(request["seed"] % 2**32)
+    _reseed(request["seed"])
+
+
+def _reseed(seed: int) -> None:
+    _SEED_PYTHON(seed)
+    _SEED_NUMPY(seed % 2**32)
     if sympy_random := sys.modules.get("sympy.core.random"):
-        sympy_random.seed(request["seed"])
+        sympy_random.seed(seed)
 
 
 def _answer(

@@ -88,16 +88,14 @@ def decode(data: Any) -> Any:
         raise Garbled(str(error)) from error
 
 
+def decode_arguments(data: Any, proxy: Callable[[int], Callable[..., Any]]) -> Any:
+    """What may also hold proxies, generators and sympy expressions, but no source code."""
+    return _build(data, _ARGUMENTS | {"proxy": proxy}, 2 * MAX_DEPTH + 4)
+
+
 def decode_inputs(data: Any, proxy: Callable[[int], Callable[..., Any]]) -> Any:
-    """A part's inputs, which may also hold functions, generators and sympy expressions."""
-    builders: dict[str, Callable[..., Any]] = _DATA | {
-        "mutable set": lambda *items: set(items),
-        "tree": _expression,
-        "generator": _generator,
-        "formula": Formula,
-        "proxy": proxy,
-    }
-    return _build(data, builders, 2 * MAX_DEPTH + 4)
+    """A part's inputs. They come from the grader, so they may hold formulas too."""
+    return _build(data, _ARGUMENTS | {"proxy": proxy, "formula": Formula}, 2 * MAX_DEPTH + 4)
 
 
 def _build(data: Any, builders: dict[str, Callable[..., Any]], depth: int) -> Any:
@@ -160,4 +158,9 @@ _DATA: dict[str, Callable[..., Any]] = {
     "opaque": lambda name: Opaque(str(name)),
     "sampled": lambda *values: Sampled(values),
     "tree": lambda head, *arguments: Tree(str(head), arguments),
+}
+_ARGUMENTS = _DATA | {
+    "mutable set": lambda *items: set(items),
+    "tree": _expression,
+    "generator": _generator,
 }
