@@ -47,7 +47,9 @@ def _swap_independent(body: list[ast.stmt], rng: random.Random) -> None:
     for place in range(len(body) - 1):
         first, second = body[place : place + 2]
         if isinstance(first, ast.Assign) and isinstance(second, ast.Assign):
-            depends = _names(*first.targets) & _names(second) or _names(*second.targets) & _names(first)
+            depends = _names(*first.targets) & _names(second) or _names(*second.targets) & _names(
+                first
+            )
             if not depends and rng.random() < 0.7:
                 body[place : place + 2] = second, first
 

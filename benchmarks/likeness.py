@@ -36,7 +36,9 @@ def main() -> None:
         texts = source, disguised(source, keep, 0), disguised(with_steps_named(source, 0), keep, 0)
         own, renamed, rewritten = (Definitions([script(path.name, text)]) for text in texts)
         names = [name for name in own.by_name if name in keep]
-        solutions = {name: solution_script(library.by_part[name].solved_part(name)) for name in names}
+        solutions = {
+            name: solution_script(library.by_part[name].solved_part(name)) for name in names
+        }
         for size, tally in tallies.items():
             for start in range(0, len(names) - size + 1, size):
                 parts = names[start : start + size]

@@ -48,8 +48,7 @@ def grade_class(
     out: Path,
     options: Options,
     report: Callable[[Gradebook, Path], Report],
-    on_progress: Report = TypeVar("Report")
-Progress = lambda done, total: None,
+    on_progress: Progress = lambda done, total: None,
 ) -> tuple[ClassResults, Report]:
     """Marks count as reported, for the next run to compare with, once `report` has returned."""
     _refuse_overlaps(source, assignment, out)
@@ -150,7 +149,9 @@ def _prepare(
     examiner: Examining, grader: Grader, assignment: Assignment, jobs: list[Job], out: Path
 ) -> None:
     previewed = [job.hand_in for job in jobs[:_PREVIEWED]]
-    paths = (path for hand_in in previewed for top in hand_in.paths for path in (top, *top.glob("*")))
+    paths = (
+        path for hand_in in previewed for top in hand_in.paths for path in (top, *top.glob("*"))
+    )
     handed_in = [path for path in paths if path.is_file() and not path.is_symlink()]
     examiner.prepare(
         dict.fromkeys(module for hand_in in previewed for module in grader.slow_imports(hand_in)),

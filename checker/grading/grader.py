@@ -62,6 +62,9 @@ class Grader:
             submission = self._open(job.hand_in, Path(unpacked))
             marked = self._mark(job, submission)
             entries = {name: s.enter(submission.files) for name, s in self.scorers.items()}
+            for entry in entries.values():
+                if entry.verdict.status is Status.UNREADABLE:
+                    submission.flag(entry.verdict.summary)
             attachments = {
                 item.name: file
                 for item in scheme.of_kind(Kind.MANUAL)

@@ -35,7 +35,7 @@ class Mark:
 
     @property
     def awaits_marking(self) -> bool:
-        return self.verdict.status is Status.MANUAL and not self.is_by_hand
+        return self.verdict.status is Status.MANUAL and self.item.points > 0 and not self.is_by_hand
 
     @property
     def automatic_points(self) -> float:

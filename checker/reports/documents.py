@@ -13,7 +13,12 @@ Document = dict[str, Any]
 
 
 def of_exercise(exercise: "Exercise") -> Document:
-    return {"id": exercise.id, "title": exercise.title, "parts": list(exercise.part_names)}
+    return {
+        "id": exercise.id,
+        "title": exercise.title,
+        "parts": list(exercise.part_names),
+        "contests": list(exercise.contest_names),
+    }
 
 
 def of_verdict(verdict: "Verdict") -> Document:

@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from checker.reports.escaping import visible
+from checker.reports.layout import laid_out
 from checker.reports.numbers import points
 from checker.reports.pictures import drawn
 
@@ -25,5 +26,6 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters["points"] = points
+    environment.filters["laid_out"] = laid_out
     environment.filters["drawn"] = drawn
     return environment

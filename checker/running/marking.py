@@ -55,8 +55,9 @@ def _judge(code: StudentCode, loaded: Loaded, question: Question) -> Verdict:
     if question.name not in loaded.defined_in:
         return _undefined(judge, loaded, code)
     answers, stopped = code.call(question.calls, question.seconds(code.limits))
-    if stopped is None:
+    if question.is_answered(answers, stopped):
         return judge.judge(answers)
+    assert stopped
     case = judge.cases[min(len(answers), len(judge.cases) - 1)]
     return judge.verdict(_status(stopped), f"It {stopped}.", case)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from checker.judging.judge import Judge
-from checker.running.limits import Limits
+from checker.running.limits import Cause, Limits, Stopped
 from checker.running.replies import Reply
 from checker.runtime.calls import Probes
 from checker.runtime.channel import framed
@@ -38,6 +38,12 @@ class Question:
     def calls(self) -> Calls:
         cases = ((list(case.inputs.values()), case.probes) for case in self.judge.cases)
         return Calls(self.name, cases)
+
+    def is_answered(self, answers: Sequence[Any], stopped: Stopped | None) -> bool:
+        """The last cases may serve only to diagnose, and a stop on those costs nothing."""
+        if stopped is None or stopped.cause is Cause.BUILD_UP:
+            return stopped is None
+        return len(answers) >= len(self.judge.marked)
 
     def seconds(self, limits: Limits) -> float:
         return max(limits.part_seconds, self.judge.part.seconds or 0)
