@@ -32,7 +32,8 @@ def tally(
     prizes = {(s.student, name): s.verdict for name, board in boards.items() for s in board}
 
     def result(entry: Enrolment) -> StudentResult:
-        who, marks, doubts = entry.student, [], []
+        who, marks = entry.student, []
+        doubts: list[str] = []
         for item in run.scheme.items:
             verdict = prizes.get((who, item.contest)) if item.kind is Kind.PRIZE else None
             hand = by_hand.get((who, item.name))

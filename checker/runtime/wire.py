@@ -159,7 +159,7 @@ _DATA: dict[str, Callable[..., Any]] = {
     "sampled": lambda *values: Sampled(values),
     "tree": lambda head, *arguments: Tree(str(head), arguments),
 }
-_ARGUMENTS = _DATA | {
+_ARGUMENTS: dict[str, Callable[..., Any]] = _DATA | {
     "mutable set": lambda *items: set(items),
     "tree": _expression,
     "generator": _generator,
