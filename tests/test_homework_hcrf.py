@@ -15,7 +15,7 @@ from checker.model.mounting import import_from_course
 
 EXERCISE = Library().exercise("hw-hcrf")
 PARTS = {part.name: part for part in EXERCISE.solved_parts()}
-crf, batches, definitions, skeletons, poses = (
+crf, batches, definitions, skeletons, poses, viewer = (
     import_from_course(EXERCISE.root, EXERCISE.root / path)
     for path in (
         "reference/hw/hcrf.py",
@@ -23,6 +23,7 @@ crf, batches, definitions, skeletons, poses = (
         "exercises/hw/crf_definitions.py",
         "exercises/hw/skeletons.py",
         "exercises/hw/pose_features.py",
+        "assignments/hcrf/skeleton_viewer.py",
     )
 )
 
@@ -124,7 +125,7 @@ def test_the_simulator_repeats_itself_on_one_seed_only():
 @pytest.mark.parametrize("gesture", skeletons.TWENTY_GESTURES)
 def test_bones_keep_their_length(gesture):
     recording = skeletons.perform(gesture, np.random.default_rng(0))
-    ends = recording[:, np.array(skeletons.BONES)]
+    ends = recording[:, np.array(viewer.BONES)]
     lengths = np.linalg.norm(ends[:, :, 0] - ends[:, :, 1], axis=2)
     assert lengths.std(axis=0).max() < 0.04
 

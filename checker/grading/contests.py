@@ -48,7 +48,8 @@ class Scorer:
     def enter(self, files: Mapping[str, Path]) -> Entry:
         """`files` is all that one student handed in."""
         wanted = self._contest.file
-        others = {other.file.casefold() for other in self._exercise.contests} - {wanted.casefold()}
+        ours = (name for each in self._exercise.contests for name in (each.file, each.sample_file))
+        others = {name.casefold() for name in ours if name != wanted}
         names = [name for name in files if PurePosixPath(name).name.casefold() not in others]
         if not (found := files_like(wanted, names)):
             tables = [name for name in names if name.casefold().endswith(".csv")]

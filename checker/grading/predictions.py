@@ -92,24 +92,29 @@ def _one_higher(keys: list[str]) -> list[str]:
 
 def _id_and_class(table: Table, known: Collection[str], count: int) -> list[Row]:
     """Two cells a row. The id is blank throughout if the file has only classes."""
-    id_column, class_column = table.column(*_ID_HEADINGS), table.column(*_CLASS_HEADINGS)
-    rows = table.rows
-    if id_column is None or class_column is None:
-        rows = _data_rows(table, known, count)
-    if not rows:
+    if not table.rows:
         raise BadTable(f"{table.name} holds no predictions.")
-    if id_column is None or class_column is None:
-        columns = [c for c in range(max(len(r.cells) for r in rows)) if any(r[c] for r in rows)]
-        # pandas and R write their own row numbers first.
-        numbers = [_key(row[columns[0]]) for row in rows]
-        if len(columns) == 3 and numbers in (_counting(0, len(rows)), _counting(1, len(rows))):
-            del columns[0]
-        if len(columns) > 2:
-            raise BadTable(f"{table.name} has {len(columns)} columns. It needs two: ID, Class.")
-        if id_column == columns[-1] or class_column == columns[0]:
-            columns.reverse()
-        id_column, class_column = columns[0] if len(columns) == 2 else None, columns[-1]
-    return [Row(row.line, [row[id_column], row[class_column]]) for row in rows]
+    id_column, class_column = table.column(*_ID_HEADINGS), table.column(*_CLASS_HEADINGS)
+    if id_column is not None and class_column is not None and _width(table.rows) > 1:
+        return [Row(row.line, [row[id_column], row[class_column]]) for row in table.rows]
+    rows = _data_rows(table, known, count)
+    columns = [column for column in range(_width(rows)) if any(row[column] for row in rows)]
+    # pandas and R write their own row numbers first.
+    numbers = [_key(row[0]) for row in rows]
+    if len(columns) == 3 and numbers in (_counting(0, len(rows)), _counting(1, len(rows))):
+        del columns[0]
+    if len(columns) > 2:
+        raise BadTable(f"{table.name} has {len(columns)} columns. It needs two: ID, Class.")
+    if columns == [id_column]:
+        raise BadTable(f"{table.name} has no column of classes.")
+    if id_column == columns[-1] or (class_column == columns[0] and len(table.header) > 1):
+        columns.reverse()
+    id_column = columns[0] if len(columns) == 2 else None
+    return [Row(row.line, [row[id_column], row[columns[-1]]]) for row in rows]
+
+
+def _width(rows: list[Row]) -> int:
+    return max(len(row.cells) for row in rows)
 
 
 def _data_rows(table: Table, known: Collection[str], count: int) -> list[Row]:
@@ -118,15 +123,19 @@ def _data_rows(table: Table, known: Collection[str], count: int) -> list[Row]:
     def is_data(cell: str) -> bool:
         return _key(cell) in known or bool(_NUMBER.fullmatch(cell.casefold()))
 
-    rows = table.rows
-    if all(len(row.cells) == 1 and _key(row[0]) not in known for row in rows):
-        rows = [Row(row.line, row[0].split()) for row in rows]  # as numpy's savetxt writes
+    rows = [_split_at_spaces(row, known) for row in table.rows]
     rows = rows[next((i for i, row in enumerate(rows) if any(map(is_data, row.cells))), 0) :]
     if len(rows) <= 2 < count and all(len(row.cells) == count for row in rows):
         return [Row(rows[-1].line, [row[i] for row in rows]) for i in range(count)]
     # pandas numbers the columns that were given no names.
     top = [heading_key(cell) for cell in rows[0].cells] if len(rows) == count + 1 else None
     return rows[top in (["0"], ["", "0"], ["0", "1"], ["", "0", "1"]) :]
+
+
+def _split_at_spaces(row: Row, known: Collection[str]) -> Row:
+    """numpy's savetxt parts its columns so, whatever the header has."""
+    is_whole = len(row.cells) > 1 or _key(row[0]) in known
+    return row if is_whole else Row(row.line, row[0].split())
 
 
 def _faults_of_ids(rows: list[Row], ids: list[str], count: int) -> list[str]:

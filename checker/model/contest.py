@@ -47,6 +47,10 @@ class Contest:
     places: int
     solve: Function | None = None
 
+    @property
+    def sample_file(self) -> str:
+        return f"{self.name}_sample.csv"
+
     def solution(self, function: F) -> F:
         """Attach a classifier: `(X, labels, test_X)` to a label for each test example."""
         if self.solve:

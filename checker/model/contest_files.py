@@ -31,7 +31,7 @@ def data_files(contest: Contest, split: Split) -> dict[str, bytes]:
         if examples is not None:
             files[f"{contest.name}_{role}.npz"] = _packed(examples, labels=examples.labels)
     sample = predictions_text([split.classes[0]] * len(ids))
-    return files | {f"{contest.name}_sample.csv": sample.encode()}
+    return files | {contest.sample_file: sample.encode()}
 
 
 def predictions_text(labels: Any) -> str:

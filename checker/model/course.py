@@ -166,7 +166,7 @@ def _scan(root: Path) -> list[Exercise]:
         if not names and not contests:
             continue  # a model that exercises share
         exercise_id = _id_of(relative)
-        for name in (exercise_id, *names, *contests):
+        for name in (f"The exercise {exercise_id}", *names, *contests):
             if name in owners:
                 raise CourseError(f"{name} is defined in both {owners[name]} and {path}.")
             owners[name] = path

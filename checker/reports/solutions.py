@@ -1,8 +1,9 @@
 """An exercise's worked solution, as text."""
 
 import inspect
+from types import FunctionType
 
-from checker.errors import CourseError
+from checker.errors import CourseError, UsageError
 from checker.model.cases import fresh_seed
 from checker.model.contest import Contest
 from checker.model.course import Exercise
@@ -13,6 +14,8 @@ from checker.verifying.derivation import DerivedResult
 
 
 def solution_text(exercise: Exercise) -> str:
+    if any(part.stored or part.unchecked for part in exercise.parts):
+        raise UsageError(f"{exercise.id} comes from a handout, which holds no solutions.")
     sections = []
     for part in exercise.solved_parts():
         try:
@@ -28,6 +31,13 @@ def solution_text(exercise: Exercise) -> str:
 def solution_source(solved: Part | Contest) -> str:
     """The solution, after the course's functions that it calls."""
     named = (f for f in reversed(with_helpers(solved.solve)) if f.__name__ != "<lambda>")
-    return "\n\n".join(
-        text[text.index("def ") :].rstrip() for text in map(inspect.getsource, named)
-    )
+    return "\n\n".join(dict.fromkeys(map(_definition, named)))
+
+
+def _definition(function: FunctionType) -> str:
+    """A method is shown as its whole class, and a function without its decorators."""
+    owner = function.__globals__.get(function.__qualname__.partition(".")[0])
+    if isinstance(owner, type):
+        return inspect.getsource(owner).rstrip()
+    text = inspect.getsource(function)
+    return text[text.index("def ") :].rstrip()

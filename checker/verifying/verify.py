@@ -93,7 +93,7 @@ def _verify_part(
 ) -> None:
     part, verified = judge.part, 0
     findings.slips += len(part.slips)
-    findings.cases += len(judge.cases)
+    findings.cases += len(judge.marked)
     piece = partial(_recorded, findings, judge.exercise)
     with piece(f"{part.name}, statement"):
         check_statement(judge)
@@ -106,7 +106,7 @@ def _verify_part(
         derived.check_against(judge)
         findings.evidence = min(findings.evidence, derived.evidence)
         findings.cited |= derived.proof.cited
-        on_part(VerifiedPart(part, len(judge.cases), verified, derived))
+        on_part(VerifiedPart(part, len(judge.marked), verified, derived))
     with piece(f"{part.name}, slips"):
         check_slips(judge)
 

@@ -40,11 +40,6 @@ _LIMBS = {
 }
 # The pelvis, neck, head and shoulders. Each limb then adds its middle and its end.
 _TRUNK = np.array([(0, 0, 0), (0, 0.52, 0), (0, 0.72, 0), (-0.19, 0.5, 0), (0.19, 0.5, 0)])
-BONES = (
-    *((0, 1), (1, 2), (1, 3), (1, 4)),
-    *((3, 5), (5, 6), (4, 7), (7, 8)),
-    *((0, 9), (9, 10), (0, 11), (11, 12)),
-)
 
 
 def _both_arms(postures: str) -> dict[str, str]:

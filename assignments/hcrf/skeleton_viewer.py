@@ -1,19 +1,22 @@
-"""Draws a simulated recording as a strip of stick figures."""
+"""Draws a recording as a strip of stick figures: `draw_recording(plt.gca(), sequences[0])`."""
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from numpy.typing import NDArray
 
-from checker.model import Array
-from exercises.hw.skeletons import BONES
-
+BONES = (
+    *((0, 1), (1, 2), (1, 3), (1, 4)),
+    *((3, 5), (5, 6), (4, 7), (7, 8)),
+    *((0, 9), (9, 10), (0, 11), (11, 12)),
+)
 _SPACING = 1.3
 # Seen from a little above and to one side, so that a reach towards the camera shows.
 _VIEW = np.array([[1, 0], [0, 1], [0.5, -0.25]])
 _HEAD = 2
 
 
-def draw_recording(axes: Axes, recording: Array, figures: int = 9) -> None:
+def draw_recording(axes: Axes, recording: NDArray[np.floating], figures: int = 9) -> None:
     """Evenly spaced frames from left to right, each above its number."""
     times = np.linspace(0, len(recording) - 1, figures).round().astype(int)
     places = _SPACING * np.arange(figures)
