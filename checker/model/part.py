@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, TypeVar, get_type_hints, overload
 
 from checker.errors import CourseError
@@ -23,7 +24,7 @@ class Verifier:
     @property
     def tests_property(self) -> bool:
         """It takes the `answer` and may reject it, where others compute one of their own."""
-        return "answer" in inspect.signature(self.function).parameters
+        return "answer" in _parameter_names(self.function)
 
 
 @dataclass(frozen=True)
@@ -164,9 +165,14 @@ def part(
     return Part(stub, seconds, cases) if stub else lambda stub: Part(stub, seconds, cases)
 
 
+@cache
+def _parameter_names(function: Function) -> tuple[str, ...]:
+    return tuple(inspect.signature(function).parameters)
+
+
 def call_by_name(function: Function, available: Mapping[str, Any]) -> Any:
     """Call an author's function with those of the values that its parameters name."""
-    names = inspect.signature(function).parameters
+    names = _parameter_names(function)
     if unknown := [name for name in names if name not in available]:
         raise CourseError(
             f"{function.__name__} takes {', '.join(unknown)}, but can only be given "

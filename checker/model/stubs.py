@@ -15,8 +15,8 @@ _LINE_LENGTH = 88
 
 def stub_source(part: Part) -> str:
     """Source code with the part's signature and statement, and no answer."""
-    parameters = [f"{name}: {_spelled(part.annotations[name])}" for name in part.signature]
-    returns = _spelled(part.annotations["return"])
+    parameters = [f"{name}: {spelled_type(part.annotations[name])}" for name in part.signature]
+    returns = spelled_type(part.annotations["return"])
     header = f"def {part.name}({', '.join(parameters)}) -> {returns}:"
     if len(header) > _LINE_LENGTH:
         header = f"def {part.name}(\n    {', '.join(parameters)}\n) -> {returns}:"
@@ -26,7 +26,7 @@ def stub_source(part: Part) -> str:
     return f'{header}\n    """{docstring}\n    """\n    raise NotImplementedError'
 
 
-def _spelled(annotation: Any) -> str:
+def spelled_type(annotation: Any) -> str:
     """The type in names that need nothing but `STUB_IMPORTS`."""
     annotation = bare(annotation)
     origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
@@ -39,10 +39,10 @@ def _spelled(annotation: Any) -> str:
     if origin is abc.Callable:
         return "Callable"
     if origin in (Union, UnionType):
-        return " | ".join(map(_spelled, arguments))
+        return " | ".join(map(spelled_type, arguments))
     if origin in (NoneType, Ellipsis):
         return "None" if origin is NoneType else "..."
     name = origin.__name__ if origin.__module__ == "builtins" else "object"
     if arguments and name != "object":
-        return f"{name}[{', '.join(map(_spelled, arguments))}]"
+        return f"{name}[{', '.join(map(spelled_type, arguments))}]"
     return str(name)
