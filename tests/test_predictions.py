@@ -88,6 +88,7 @@ REFUSED = {
     "both 0 and the last class": (PLAIN.replace("2, 1", "2, 0"), r"Unknown classes: 0 \(line 3"),
     "too few classes alone": ("3\n1\n", "no column of ids, and 2 rows for 5"),
     "ids alone": (table("ID\n", "{i}"), "no column of classes"),
+    "ids alone, without a header": (table("", "{i},"), "no column of classes"),
     "a score for each class": (table("", "{i},0.2,0.3,0.5"), "4 columns"),
     "a huge number": (PLAIN.replace("2, 1", "1e999, 1e300"), "Missing ids: 2"),
     "a PDF": (b"%PDF-1.4", "is a PDF"),

@@ -1,6 +1,7 @@
 """Finds and reads a student's file of predictions. It never sees the hidden labels."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -76,7 +77,7 @@ def read_predictions(
 
 def _key(cell: str) -> str:
     """`3`, `3.0`, `3,0`, `03` and `3.000e+00` are one value, as are `Wave` and `wave`."""
-    text = cell.strip().casefold()
+    text = unicodedata.normalize("NFKC", cell).strip().casefold()
     if _NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return f"{number:.0f}"
     return text
@@ -105,7 +106,8 @@ def _id_and_class(table: Table, known: Collection[str], count: int) -> list[Row]
         del columns[0]
     if len(columns) > 2:
         raise BadTable(f"{table.name} has {len(columns)} columns. It needs two: ID, Class.")
-    if columns == [id_column]:
+    is_ids = count > len(known) and [_key(row[columns[0]]) for row in rows] == _counting(1, count)
+    if len(columns) == 1 and (is_ids or columns == [id_column]):
         raise BadTable(f"{table.name} has no column of classes.")
     if id_column == columns[-1] or (class_column == columns[0] and len(table.header) > 1):
         columns.reverse()

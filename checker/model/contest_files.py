@@ -20,7 +20,10 @@ frames end to end, and `lengths` says where to cut:
 
 Hand in a table with the columns `ID, Class` and one row for each test id, as in NAME_sample.csv.
 Write the classes as `labels` does. The score is the accuracy on the hidden labels. Equal scores
-share a rank."""
+share a rank.
+
+Do not hand in the data. It is absent when your code is graded, so that no training is repeated: a
+cell that loads it stops there, and that costs no marks."""
 
 
 def data_files(contest: Contest, split: Split) -> dict[str, bytes]:
