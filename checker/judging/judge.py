@@ -39,7 +39,7 @@ class Judge:
         self.part = part
         self._properties = [v.function for v in part.verifiers if v.tests_property]
         self._shown: dict[int, dict[str, str]] = {}
-        if part.stored:
+        if part.stored or part.unchecked:
             self.cases = [case for case, _ in part.stored]
             self.expected = [expected for _, expected in part.stored]
             return
@@ -95,6 +95,8 @@ class Judge:
 
     def judge(self, answers: Sequence[Any]) -> Verdict:
         """Judge one plain answer, or one `Raised`, for each case. Unmarked cases may lack one."""
+        if self.part.unchecked:
+            return self.verdict(Status.MANUAL, self.part.unchecked)
         if self._plainly_right.holds_for(answers[: len(self.marked)]):
             return self.verdict(Status.PASS, "")
         attempts = self.attempts(answers)
