@@ -173,6 +173,7 @@ def test_only_the_staffs_leaderboard_has_names():
     files = leaderboard_files(results)
     assert "&lt;b&gt;first" in files["leaderboard.html"]
     assert "needs full marks for cavity" in files["leaderboard.html"]
+    assert 'No file</h3>\n<p class="student">absent' in files["leaderboard.html"]
     assert "tides,2,'=second,0.8000,yes" in files["leaderboard.csv"]
     for_class = files["leaderboard-for-class.html"]
     assert "80.0%" in for_class

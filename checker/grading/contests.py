@@ -44,6 +44,7 @@ class Scorer:
         self._exercise, self._seed, self._lock = exercise, seed, Lock()
         self._contest = exercise.contests[exercise.contest_names.index(name)]
         self.requires = self._contest.requires
+        self.data_files = frozenset(self._contest.data_files.values())
 
     def enter(self, files: Mapping[str, Path]) -> Entry:
         """`files` is all that one student handed in."""
@@ -58,12 +59,13 @@ class Scorer:
         # The choice goes by name alone. Taking the best score would reward handing in many.
         name, *rest = found
         notes = [f"{name} was used, not {', '.join(rest[:_MAX_NAMED_FILES])}."] if rest else []
+        path, name = files[name], PurePosixPath(name).name
         with self._lock:
             labels, classes = self._labels_and_classes
         try:
-            predicted = read_predictions(files[name], name, len(labels), classes)
+            predicted = read_predictions(path, name, len(labels), classes)
         except BadTable as problem:
-            cause = str(problem).replace(str(files[name]), name)
+            cause = str(problem).replace(str(path), name)
             return self._entry(Status.UNREADABLE, [cause, *notes])
         right = sum(a == b for a, b in zip(predicted.labels, labels, strict=True))
         score, needed = right / len(labels), self._contest.pass_accuracy

@@ -51,6 +51,11 @@ class Contest:
     def sample_file(self) -> str:
         return f"{self.name}_sample.csv"
 
+    @property
+    def data_files(self) -> dict[str, str]:
+        """The name of the file for each field of a `Split`."""
+        return {role: f"{self.name}_{role}.npz" for role in Split._fields}
+
     def solution(self, function: F) -> F:
         """Attach a classifier: `(X, labels, test_X)` to a label for each test example."""
         if self.solve:

@@ -29,10 +29,10 @@ cell that loads it stops there, and that costs no marks."""
 def data_files(contest: Contest, split: Split) -> dict[str, bytes]:
     """Nothing here depends on the test examples' labels."""
     ids = np.arange(1, len(split.test.X) + 1)
-    files = {f"{contest.name}_test.npz": _packed(split.test, ids=ids)}
+    files = {contest.data_files["test"]: _packed(split.test, ids=ids)}
     for role, examples in (("train", split.train), ("validation", split.validation)):
         if examples is not None:
-            files[f"{contest.name}_{role}.npz"] = _packed(examples, labels=examples.labels)
+            files[contest.data_files[role]] = _packed(examples, labels=examples.labels)
     sample = predictions_text([split.classes[0]] * len(ids))
     return files | {contest.sample_file: sample.encode()}
 

@@ -95,7 +95,7 @@ class Handout:
         return VerifiedContest(self._contest, accuracy, self._guessing)
 
     def _loaded(self, role: str) -> Examples:
-        with np.load(io.BytesIO(self._files[f"{self._contest.name}_{role}.npz"])) as data:
+        with np.load(io.BytesIO(self._files[self._contest.data_files[role]])) as data:
             X = data["X"]
             X = np.split(X, np.cumsum(data["lengths"])[:-1]) if "lengths" in data else X
             return Examples(X, data.get("labels"))
