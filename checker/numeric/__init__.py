@@ -27,7 +27,7 @@ from checker.numeric.inference import (
 )
 from checker.numeric.integration import integrate
 from checker.numeric.laws import under_dirichlet, under_gamma, under_gaussian, under_wishart
-from checker.numeric.matrices import expect_psd, gram
+from checker.numeric.matrices import expect_psd, expect_same_gram, gram
 from checker.numeric.monte_carlo import WeightedSample, importance_sample, sample_mean
 from checker.numeric.optimisation import maximise, maximiser, minimise
 from checker.numeric.quadrature import quadrature
@@ -51,6 +51,7 @@ __all__ = [
     "expect_mean_field",
     "expect_psd",
     "expect_rising_bound",
+    "expect_same_gram",
     "expect_same_up_to_relabelling",
     "expect_unit_mass",
     "gradient",

@@ -1,7 +1,6 @@
 """When two numbers count as the same. Every tolerance of the judge is in this file."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from statistics import NormalDist
@@ -10,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from checker.numeric.arrays import Array
-from checker.numeric.charts import entries, heat_map
-from checker.numeric.pictures import Picture
+from checker.numeric.pictures import Picture, Sketch, heat_map
+from checker.numeric.pictures.differences import entries
 
 # The chance that Monte Carlo error alone fails a part, over all its comparisons.
 FALSE_ALARM_RATE = 1e-6
@@ -59,21 +58,17 @@ class Estimate:
 class Mismatch(Exception):
     """An answer is not right. `problem` is a sentence for the student.
 
-    `picture` is called only if this is the fault that the student is shown.
+    The `sketches` are called for their pictures only if this is the fault that is shown.
     """
 
     def __init__(
-        self,
-        problem: str,
-        got: Any = None,
-        expected: Any = None,
-        picture: Callable[[], Picture | None] | None = None,
+        self, problem: str, got: Any = None, expected: Any = None, *sketches: Sketch
     ) -> None:
         super().__init__(problem)
         self.problem = problem
         self.got = got
         self.expected = expected
-        self.picture = picture
+        self.sketches = sketches
 
 
 def same_shape(first: Array, second: Array) -> bool:
@@ -119,10 +114,10 @@ def wrong_entries(
     return entries(what, got, expected, ~close_entries(got, expected, tolerance))
 
 
-def expect(condition: Any, problem: str) -> None:
+def expect(condition: Any, problem: str, *sketches: Sketch) -> None:
     """In a verifier: reject the answer with the sentence `problem` unless `condition` holds."""
     if not condition:
-        raise Mismatch(problem)
+        raise Mismatch(problem, None, None, *sketches)
 
 
 def expect_close(
@@ -130,8 +125,8 @@ def expect_close(
 ) -> None:
     """In a verifier: reject the answer unless `got`, computed from it, is close to `expected`."""
     if not is_close(got, expected, tolerance):
-        picture = partial(wrong_entries, what, got, expected, tolerance)
-        raise Mismatch(f"{what} is wrong", got, expected, picture)
+        sketch = partial(wrong_entries, what, got, expected, tolerance)
+        raise Mismatch(f"{what} is wrong", got, expected, sketch)
 
 
 def expect_at_least(what: str, got: float, floor: float) -> None:

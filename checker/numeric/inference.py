@@ -1,6 +1,7 @@
 """The properties that EM and variational inference keep asking for. Each raises `Mismatch`."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -13,6 +14,7 @@ from checker.numeric.comparison import DEFAULT_TOLERANCE, Mismatch, expect_close
 from checker.numeric.domains import Domain
 from checker.numeric.integration import integrate
 from checker.numeric.optimisation import maximiser
+from checker.numeric.pictures import trace
 from checker.numeric.weighted import WeightedPoints
 
 
@@ -27,11 +29,12 @@ def expect_maximiser(
 
 def expect_rising_bound(what: str, bounds: Sequence[float], log_evidence: float = np.inf) -> None:
     """No bound is below the one before it, or above the evidence, by more than rounding."""
+    sketch = partial(trace, what, bounds, ceiling=log_evidence)
     for step, (before, after) in enumerate(pairwise([*bounds, log_evidence]), start=1):
         if not after >= before - DEFAULT_TOLERANCE.of_largest * max(abs(before), 1):
             if step == len(bounds):
-                raise Mismatch(f"{what} exceeds the log evidence", before, after)
-            raise Mismatch(f"{what} falls at step {step}", [before, after])
+                raise Mismatch(f"{what} exceeds the log evidence", before, after, sketch)
+            raise Mismatch(f"{what} falls at step {step}", [before, after], None, sketch)
 
 
 def expect_constant(what: str, values: ArrayLike) -> None:

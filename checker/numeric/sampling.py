@@ -6,7 +6,8 @@ the draws: a wrong sampler cannot widen its own tolerance. The errors are pooled
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -15,6 +16,8 @@ import scipy
 from checker.numeric.arrays import Array
 from checker.numeric.comparison import FALSE_ALARM_RATE, Mismatch
 from checker.numeric.monte_carlo import WeightedSample
+from checker.numeric.pictures import Sketch
+from checker.numeric.pictures.draws import TargetPictures
 from checker.numeric.weighted import WeightedPoints
 
 # Room for a hundred statistics, and ten times more for tails that are not quite Gaussian.
@@ -35,6 +38,7 @@ class Deviation:
     advice: str = ""
     # The error is the true one and not a bound, so scores that are all too small are wrong too.
     is_exact: bool = False
+    sketch: Sketch | None = field(default=None, compare=False, repr=False)
 
     @property
     def score(self) -> float:
@@ -64,8 +68,9 @@ class Target:
         self._spread = np.sqrt(shares @ (points - self._centre) ** 2)
         # A target that is itself a sample has an error of its own.
         self._own_noise = float(shares @ shares) if isinstance(law, WeightedSample) else 0.0
+        self._pictures = TargetPictures(points, shares, self._names)
         self._moments = {}
-        for what, values in self._statistics(points):
+        for what, values, _ in self._statistics(points):
             mean = float(shares @ values)
             self._moments[what] = mean, float(np.sqrt(shares @ (values - mean) ** 2))
 
@@ -80,40 +85,49 @@ class Target:
         noise = np.sqrt(1 / (worth or count) + self._own_noise)
         advice = self._advice(draws, worth) if worth else ""
         deviations = []
-        for what, values in self._statistics(draws):
+        for what, values, sketch in self._statistics(draws):
             mean, spread = self._moments[what]
             error = max(spread * noise, _CONSTANT * (abs(mean) or 1))
             is_exact = not (worth or self._own_noise) and error == spread * noise
             is_exact = is_exact and what.startswith("the mean of")
-            deviations.append(Deviation(what, float(values.mean()), mean, error, advice, is_exact))
+            got = float(values.mean())
+            deviations.append(Deviation(what, got, mean, error, advice, is_exact, sketch))
         return deviations if worth else [*deviations, *self._serial_correlations(draws)]
 
-    def _statistics(self, points: Array) -> Iterator[tuple[str, Array]]:
+    def _statistics(self, points: Array) -> Iterator[tuple[str, Array, Sketch]]:
+        """Each with the picture in which an error of it shows."""
         offsets = points - self._centre
-        for name, column, offset in zip(self._names, points.T, offsets.T, strict=True):
-            yield f"the mean of {name}", column
-            yield f"the mean square of {name} about its true mean", offset**2
+        histograms = [partial(self._pictures.histogram, points, n) for n in range(len(self._names))]
+        for n, name in enumerate(self._names):
+            yield f"the mean of {name}", points[:, n], histograms[n]
+            yield (
+                f"the mean square of {name} about its true mean",
+                offsets[:, n] ** 2,
+                histograms[n],
+            )
         for i, j in combinations(range(len(self._names)), 2):
             # Bounded, since a product's tails are too heavy for a Gaussian error.
             pair = np.prod(np.tanh(self._standardised(points)[:, [i, j]]), axis=1)
-            yield f"the dependence between {self._names[i]} and {self._names[j]}", pair
-        for name, column in zip(self._names, self._standardised(points).T, strict=True):
+            what = f"the dependence between {self._names[i]} and {self._names[j]}"
+            yield what, pair, partial(self._pictures.scatter, points, i, j)
+        columns = self._standardised(points).T
+        for name, column, histogram in zip(self._names, columns, histograms, strict=True):
             for k in _FREQUENCIES:
                 for wave in (np.cos, np.sin):
                     what = f"the shape of {name} (the mean of {wave.__name__}({k}·standard score))"
-                    yield what, wave(k * column)
+                    yield what, wave(k * column), histogram
 
     def _standardised(self, points: Array) -> Array:
         return np.asarray((points - self._centre) / np.where(self._spread, self._spread, 1))
 
     def _serial_correlations(self, draws: Array) -> Iterator[Deviation]:
-        for name, column in zip(self._names, np.tanh(self._standardised(draws)).T, strict=True):
+        for n, column in enumerate(np.tanh(self._standardised(draws)).T):
             if (spread := column.std()) > _CONSTANT:
                 column = (column - column.mean()) / spread
-                what = f"the correlation between successive draws of {name}"
-                yield Deviation(
-                    what, float(np.mean(column[1:] * column[:-1])), 0, len(column) ** -0.5
-                )
+                what = f"the correlation between successive draws of {self._names[n]}"
+                got = float(np.mean(column[1:] * column[:-1]))
+                sketch = partial(self._pictures.succession, draws, n)
+                yield Deviation(what, got, 0, len(column) ** -0.5, sketch=sketch)
 
     def _advice(self, draws: Array, worth: int) -> str:
         """A rough effective sample size, from batch means. It informs, and moves no verdict."""

@@ -40,6 +40,7 @@ from checker.numeric import (
     importance_sample,
     quadrature,
 )
+from checker.numeric.pictures import betas
 from exercises.bayes.posteriors import (
     CASES,
     Count,
@@ -94,6 +95,9 @@ def by_root_of_the_slope(theta_hat: float, kappa: float) -> BetaShapes:
 
     a = scipy.optimize.brentq(slope, 0.5, kappa - 0.5, xtol=1e-9)
     return BetaShapes(a, kappa - a)
+
+
+beta_from_mode.picture(betas("θ", "a", "b"))
 
 
 @part

@@ -27,6 +27,7 @@ from checker.numeric import (
     quadrature,
     under_gaussian,
 )
+from checker.numeric.pictures import gaussians
 from exercises.bayes.posteriors import (
     CASES,
     Count,
@@ -87,6 +88,9 @@ def by_quadrature(x: Array, y: Array, tau: float, lam: float) -> WeightPosterior
     return WeightPosterior(law.mean, law.covariance)
 
 
+line_posterior.picture(gaussians("w", "mean", "cov"))
+
+
 @part
 def linear_weight_posterior(
     X: Predictors, y: Responses, tau: Precision, lam: Precision
@@ -103,6 +107,9 @@ def by_curvature(X: Array, y: Array, tau: float, lam: float) -> WeightPosterior:
     origin = np.zeros(X.shape[1] + 1)
     cov = np.linalg.inv(-hessian(log_joint, origin, step=1))
     return WeightPosterior(cov @ gradient(log_joint, origin, step=1), cov)
+
+
+linear_weight_posterior.picture(gaussians("w", "mean", "cov"))
 
 
 @part
@@ -127,6 +134,9 @@ def by_averaging_over_the_weights(
     responses = linear_predictor(law.points, x_new[None]) + noise.points.T
     mean = law.shares @ responses @ noise.shares
     return Prediction(mean, law.shares @ (responses - mean) ** 2 @ noise.shares)
+
+
+linear_posterior_predictive.picture(gaussians("y", "mean", "variance"))
 
 
 def known_noise(draw: Draw) -> dict[str, Any]:

@@ -35,6 +35,7 @@ from checker.model import (
     vectors,
 )
 from checker.numeric import Deviation, expect
+from checker.numeric.pictures import gaussians
 from exercises.bayes.mixture_model import (
     MAX_SIGMA,
     Concentration,
@@ -125,6 +126,9 @@ def by_fitting_a_parabola(x: Array, z: Array, k: int, sigma_k: float) -> MeanCon
     joint, at = _joint_in_one_component(x, z, k), [140, 175, 200]
     bend, slope, _ = np.polyfit(at, [joint(mu, sigma_k) for mu in at], 2)
     return MeanConditional(-slope / (2 * bend), -2 * bend)
+
+
+gibbs_mean_conditional.picture(gaussians("mu[k]", "mean", "precision", is_precision=True))
 
 
 def _other_spread(draw: Draw) -> float:

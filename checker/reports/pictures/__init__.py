@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, pass_environment
 
-from checker.numeric.pictures import HeatMap, Picture, Plot
+from checker.numeric.pictures.kinds import Graph, HeatMap, Picture, Plot
 from checker.reports.escaping import visible
 from checker.reports.pictures.canvas import Canvas
+from checker.reports.pictures.graph import GraphView
 from checker.reports.pictures.heat_map import HeatMapView
 from checker.reports.pictures.plot import PlotView
 
@@ -37,3 +38,5 @@ def _view_of(picture: Picture) -> Canvas:
             return PlotView(picture)
         case HeatMap():
             return HeatMapView(picture)
+        case Graph():
+            return GraphView(picture)

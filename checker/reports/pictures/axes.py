@@ -36,12 +36,6 @@ class Axis:
         """How much one pixel stands for."""
         return (self.high - self.low) / abs(self.end - self.start)
 
-    def with_unit(self, unit: float) -> "Axis":
-        middle, half = (self.low + self.high) / 2, unit * abs(self.end - self.start) / 2
-        if half <= _NARROWEST * abs(middle):
-            return self
-        return Axis(middle - half, middle + half, self.start, self.end)
-
     def place(self, value: float) -> float:
         share = (value - self.low) / (self.high - self.low)
         return round(self.start + share * (self.end - self.start), 1)

@@ -7,7 +7,7 @@ from textwrap import wrap
 MARGIN = 12
 # An image cannot measure its text. This is a generous width for a character.
 CHARACTER = 6.8
-_TITLE_CHARACTER = 7.6
+_TITLE_CHARACTER = 8
 _LINE = 18
 _SWATCH = 28
 

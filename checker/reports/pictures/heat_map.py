@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from checker.numeric.pictures import Grid, HeatMap
+from checker.numeric.pictures.kinds import Grid, HeatMap
 from checker.reports.pictures.canvas import CHARACTER, MARGIN, Canvas, Key, short_number
 
 _ROW_LABELS = 20
@@ -46,7 +46,7 @@ class HeatMapView(Canvas):
         columns = max(len(grid.rows[0]) for grid in grids)
         self._is_numbered = columns <= _NUMBERED_COLUMNS and rows <= _NUMBERED_ROWS
         side = max(10, min(24, 260 // max(rows, columns)))
-        self.cell_width, self.cell_height = (56, 28) if self._is_numbered else (side, side)
+        self.cell_width, self.cell_height = (60, 28) if self._is_numbered else (side, side)
         numbers = [v for grid in grids for row in grid.rows for v in row if not isinstance(v, str)]
         self._largest = max(map(abs, numbers), default=0.0) or 1.0
         self.is_signed = min(numbers, default=0.0) < 0

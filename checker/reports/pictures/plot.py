@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from checker.numeric.pictures import Plot, Point, Series
+from checker.numeric.pictures.kinds import Plot, Point, Series
 from checker.reports.pictures.axes import Axis
 from checker.reports.pictures.canvas import CHARACTER, Canvas, Key, short_number
 
@@ -53,11 +53,7 @@ class PlotView(Canvas):
             ys.append(0)
         y = Axis.around(ys, self.bottom, self.top)
         widest = max(5, *(len(text) for _, text in y.ticks()))
-        x = Axis.around(xs, round(30 + CHARACTER * widest), self.right)
-        if self.plot.same_scales:
-            unit = max(x.unit, y.unit)
-            return x.with_unit(unit), y.with_unit(unit)
-        return x, y
+        return Axis.around(xs, round(30 + CHARACTER * widest), self.right), y
 
     def _trace(self, series: Series) -> Trace:
         shift = 0.0

@@ -22,6 +22,7 @@ import scipy
 
 from checker.model import Array, Tolerance, called_at, indices, part, reals
 from checker.numeric import WeightedPoints, maximise
+from checker.numeric.pictures import Picture, plot, series
 from exercises.mml.ch06.mixtures import (
     BOOK_MIXTURE,
     BOOK_X,
@@ -42,7 +43,9 @@ Weights = Annotated[Array, WEIGHTS]
 Means = Annotated[Array, MEANS]
 Covs = Annotated[Array, COVS]
 Coordinate = Annotated[int, indices(D)]
-Density = Annotated[Callable[[float], float], called_at(reals(-4, 4)), Tolerance(of_largest=0)]
+Density = Annotated[
+    Callable[[float], float], called_at(reals(-4, 4), times=24), Tolerance(of_largest=0)
+]
 
 LineWeights = Annotated[Array, WEIGHTS.taken_from(on_the_line, "weights")]
 LineMeans = Annotated[Array, MEANS_1D.taken_from(on_the_line, "means")]
@@ -120,6 +123,29 @@ def by_comparing_neighbours(weights: Array, means: Array, variances: Array) -> A
     return np.concatenate([maximise(height, start) for start in line[1:-1][is_peak]])
 
 
+@mixture_modes_1d.picture
+def modes_on_the_density(
+    weights: Array, means: Array, variances: Array, answer: Array, expected: Array
+) -> Picture | None:
+    return _on_the_density("modes", weights, means, variances, answer, expected)
+
+
+def _on_the_density(
+    what: str, weights: Array, means: Array, variances: Array, yours: Any, right: Any
+) -> Picture | None:
+    def height(x: Any) -> Array:
+        return np.exp(log_density(np.reshape(x, (-1, 1)), weights, means, variances))
+
+    reach = 3.5 * np.sqrt(variances)
+    line = np.linspace(min(means - reach), max(means + reach), 120)
+    drawn = [
+        series("p(x)", "given", "curve", line, height(line)),
+        series("expected", "expected", "points", right, height(right)),
+        series("yours", "yours", "points", yours, height(yours)),
+    ]
+    return plot(f"Your {what} on the mixture's density", ("x", "density"), drawn)
+
+
 @part
 def mixture_median_1d(
     weights: LineWeights, means: LineMeans, variances: Variances
@@ -137,6 +163,13 @@ def by_accumulating_mass(weights: Array, means: Array, variances: Array) -> floa
     density = np.exp(log_density(line[:, None], weights, means, variances))
     mass = scipy.integrate.cumulative_simpson(density, dx=0.002, initial=0)
     return float(np.interp(0.5, mass, line))
+
+
+@mixture_median_1d.picture
+def median_on_the_density(
+    weights: Array, means: Array, variances: Array, answer: float, expected: float
+) -> Picture | None:
+    return _on_the_density("median", weights, means, variances, answer, expected)
 
 
 @part

@@ -16,6 +16,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from checker.model import Array, Dim, choices, part, positives, probabilities
+from checker.numeric.pictures import betas
 from exercises.mml.ch06.unit_interval import on_unit_interval
 
 Flips = Annotated[Array, choices([0, 1], Dim("N", max=9))]
@@ -61,6 +62,9 @@ def by_matching_moments(x: Flips, alpha: Positive, beta: Positive) -> BetaParame
     mean = posterior.mean
     concentration = mean * (1 - mean) / posterior.expect(lambda mu: (mu - mean) ** 2) - 1
     return BetaParameters(mean * concentration, (1 - mean) * concentration)
+
+
+beta_posterior.picture(betas("μ", "a", "b"))
 
 
 @beta_posterior_pdf.verifier

@@ -18,6 +18,7 @@ from typing import Annotated
 import numpy as np
 
 from checker.model import Array, Dim, Scale, covariances, matrices, part, sizes, vectors
+from checker.numeric.pictures import gaussians
 from exercises.mml.ch06.linear_gaussians import (
     Gaussian,
     by_bayes_rule,
@@ -48,6 +49,9 @@ def by_moving_the_state(mu: Array, Sigma: Array, A: Array, Q: Array) -> Gaussian
     return moments(x @ A.T + w)
 
 
+kalman_predict.picture(gaussians("x", "mean", "cov"))
+
+
 @part
 def kalman_joint(
     mu: State, Sigma: StateCov, A: Dynamics, Q: StateCov, C: Sensor, R: SensorCov
@@ -66,6 +70,9 @@ def by_simulating_a_step(
     mu: Array, Sigma: Array, A: Array, Q: Array, C: Array, R: Array
 ) -> Gaussian:
     return moments(*_one_step(mu, Sigma, A, Q, C, R))
+
+
+kalman_joint.picture(gaussians("(x, y)", "mean", "cov"))
 
 
 @part
@@ -93,6 +100,9 @@ def by_quadrature(
     return by_bayes_rule(by_moving_the_state(mu, Sigma, A, Q), C, R, y)
 
 
+kalman_update.picture(gaussians("x", "mean", "cov"))
+
+
 @part
 def trajectory_joint(mu0: State, Sigma0: StateCov, A: Dynamics, Q: StateCov, T: Steps) -> Gaussian:
     """Return p(x_0, x_1, …, x_T) if x_0 ~ N(mu0, Sigma0) and nothing is measured.
@@ -108,6 +118,9 @@ def by_simulating_paths(mu0: Array, Sigma0: Array, A: Array, Q: Array, T: int) -
     for w in noises:
         path.append(path[-1] @ A.T + w)
     return moments(*path)
+
+
+trajectory_joint.picture(gaussians("x", "mean", "cov"))
 
 
 for each in (kalman_predict, kalman_joint, kalman_update, trajectory_joint):

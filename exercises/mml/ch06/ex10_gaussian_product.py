@@ -17,6 +17,7 @@ import numpy as np
 
 from checker.model import Array, Dim, Scale, covariances, part, vectors
 from checker.numeric import gradient, hessian, integrate, log_normal
+from checker.numeric.pictures import gaussians
 
 D = Dim("D", max=4)
 UNIT = Scale()
@@ -59,6 +60,9 @@ def by_integration(a: Mean, A: Cov, b: Mean, B: Cov, rng: np.random.Generator) -
     reach = 3 * np.sqrt(np.trace(A))
     product = integrate(lambda x: log_normal(x, a, A) + log_normal(x, b, B), a, reach, rng)
     return Product(product.mass, product.mean, product.covariance)
+
+
+gaussian_product.picture(gaussians("x", "c", "C"))
 
 
 @part

@@ -14,6 +14,7 @@ matrix. Any units may be used.
 from typing import Annotated
 
 from checker.model import Array, Dim, Scale, covariances, matrices, part, vectors
+from checker.numeric.pictures import gaussians
 from exercises.mml.ch06.linear_gaussians import (
     Gaussian,
     by_bayes_rule,
@@ -44,6 +45,9 @@ def by_simulating_the_noise(x: Array, A: Array, b: Array, Q: Array) -> Gaussian:
     return moments(x @ A.T + b + w)
 
 
+affine_likelihood.picture(gaussians("y", "mean", "cov"))
+
+
 @part
 def affine_marginal(mu: InX, Sigma: CovX, A: ToY, b: InY, Q: CovY) -> Gaussian:
     """Return p(y)."""
@@ -53,6 +57,9 @@ def affine_marginal(mu: InX, Sigma: CovX, A: ToY, b: InY, Q: CovY) -> Gaussian:
 def by_simulating_y(mu: Array, Sigma: Array, A: Array, b: Array, Q: Array) -> Gaussian:
     x, w = sources(mu, Sigma, Q)
     return moments(x @ A.T + b + w)
+
+
+affine_marginal.picture(gaussians("y", "mean", "cov"))
 
 
 @part
@@ -66,6 +73,9 @@ def by_simulating_z(
 ) -> Gaussian:
     x, w, v = sources(mu, Sigma, Q, R)
     return moments((x @ A.T + b + w) @ C.T + v)
+
+
+chain_marginal.picture(gaussians("z", "mean", "cov"))
 
 
 @part
@@ -82,3 +92,6 @@ def by_regression(mu: Array, Sigma: Array, A: Array, b: Array, Q: Array, y: Arra
 @affine_posterior.verifier(when=lambda mu: len(mu) <= 2)
 def by_quadrature(mu: Array, Sigma: Array, A: Array, b: Array, Q: Array, y: Array) -> Gaussian:
     return by_bayes_rule(Gaussian(mu, Sigma), A, Q, y - b)
+
+
+affine_posterior.picture(gaussians("x", "mean", "cov"))

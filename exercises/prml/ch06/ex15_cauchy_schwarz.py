@@ -15,6 +15,7 @@ import scipy
 
 from checker.model import Array, Draw, Scale, Vector, matrices, part, positives, rounded
 from checker.numeric import expect
+from checker.numeric.pictures import Picture, eigenvalues, series
 
 UNIT = Scale()
 
@@ -49,6 +50,14 @@ def where_an_eigenvalue_crosses_zero(k11: float, k22: float) -> float:
     return float(scipy.optimize.brentq(smallest_eigenvalue, 0, reach, xtol=1e-14 * reach))
 
 
+@cross_bound.picture
+def spectrum_at_the_limit(k11: float, k22: float, answer: float, expected: float) -> Picture | None:
+    yours, right = (np.array([[k11, k12], [k12, k22]]) for k12 in (answer, expected))
+    return eigenvalues(
+        "The eigenvalues of K with k12 at your limit", {"expected": right, "yours": yours}
+    )
+
+
 @part
 def violating_vector(K: Invalid) -> Vector:
     """Return any v of shape (2,) with vᵀKv < 0. The given K has |k12| beyond the limit."""
@@ -67,3 +76,12 @@ def form_is_negative(answer: Array, K: Array) -> None:
     v = [*map(Fraction, answer.tolist())]
     form = sum(v[i] * Fraction(K.item(i, j)) * v[j] for i, j in np.ndindex(2, 2))
     expect(form < 0, "vᵀKv is not negative")
+
+
+@violating_vector.picture
+def form_among_the_eigenvalues(K: Array, answer: Array) -> Picture | None:
+    level = answer @ K @ answer / (answer @ answer)
+    yours = series("your vᵀKv / vᵀv", "yours", "curve", [0.8, 2.2], [level, level])
+    return eigenvalues(
+        "The eigenvalues of K, and where your v falls between them", {"given": K}, [yours]
+    )

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from checker.model import Array, part
 from checker.numeric import quadrature
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch06.gp_regression import (
     NewInput,
     Precision,
@@ -46,3 +47,6 @@ gp_predict.case("a repeated input", X=[[0.5], [0.5], [-1]], x_new=[0.5])
 def by_quadrature(kernel: Kernel, X: Array, t: Array, beta: float, x_new: Array) -> Prediction:
     conditional = quadrature(log_joint(target_covariance(kernel, beta, X, x_new), t), 0, 10)
     return Prediction(conditional.mean[0], conditional.total_variance)
+
+
+gp_predict.picture(gaussians("t", "mean", "var"))

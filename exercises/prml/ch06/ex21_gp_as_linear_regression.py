@@ -30,6 +30,7 @@ from checker.model import (
     vectors,
 )
 from checker.numeric import log_normal
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch06.gaussian_moments import cubature_points, moments_by_curvature
 from exercises.prml.ch06.gp_regression import N, Targets
 from exercises.prml.ch06.kernels import D, FeatureMap, KernelFunction
@@ -90,3 +91,6 @@ def by_bayes_rule(Phi: Array, t: Array, alpha: float, beta: float) -> Posterior:
         return np.asarray(log_normal(w, 0.0, 1 / alpha) + log_normal(t, w @ Phi.T, 1 / beta))
 
     return Posterior(*moments_by_curvature(log_posterior, Phi.shape[1]))
+
+
+weight_posterior_from_gp.picture(gaussians("w", "m", "S"))

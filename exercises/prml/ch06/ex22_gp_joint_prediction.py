@@ -12,6 +12,7 @@ is the prediction for that input alone [6.66, 6.67].
 from typing import Annotated, NamedTuple
 
 from checker.model import Array, Dim, matrices, part
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch06.gaussian_moments import moments_by_curvature
 from exercises.prml.ch06.gp_regression import (
     Precision,
@@ -50,3 +51,6 @@ def from_the_joint_density(
 ) -> JointPrediction:
     cov = target_covariance(kernel, beta, X, X_new)
     return JointPrediction(*moments_by_curvature(log_joint(cov, t), len(X_new)))
+
+
+gp_predict_joint.picture(gaussians("t", "mean", "cov"))

@@ -17,6 +17,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from checker.model import Array, Dim, matrices, part
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch06.gaussian_moments import moments_by_curvature
 from exercises.prml.ch06.gp_regression import (
     N,
@@ -53,3 +54,6 @@ def from_the_stacked_density(
     components = T.shape[1]
     cov = np.kron(target_covariance(kernel, beta, X, x_new), np.eye(components))
     return VectorPrediction(*moments_by_curvature(log_joint(cov, T.ravel()), components))
+
+
+gp_predict_multi.picture(gaussians("t", "mean", "cov"))

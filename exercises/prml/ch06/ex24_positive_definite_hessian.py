@@ -15,7 +15,7 @@ from typing import Annotated
 import numpy as np
 
 from checker.model import Array, Dim, Inputs, Matrix, matrices, part, positives, vectors
-from checker.numeric import expect, expect_close
+from checker.numeric import expect, expect_same_gram
 from exercises.prml.ch06.generators import full_rank
 
 N = Dim("N", max=3)
@@ -70,4 +70,4 @@ def lowest_over_many_matrices(w: Array, lam: float, rng: np.random.Generator) ->
 
 def _expect_factor(R: Array, matrix: Array) -> None:
     expect(R.shape[1] == len(matrix), "R must be a matrix of N columns")
-    expect_close("The product RᵀR", R.T @ R, matrix)
+    expect_same_gram("The product RᵀR", R.T @ R, matrix)

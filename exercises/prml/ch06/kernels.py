@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from checker.model import Array, Dim, Samples, Vector, called_at, formulas, positives, vectors
-from checker.numeric import expect_close, expect_psd
+from checker.numeric import expect_psd, expect_same_gram
 
 D = Dim("D", max=3)
 FeatureMap = Callable[[Array], Vector]
@@ -35,4 +35,4 @@ def kernel_matrix(kernel: KernelFunction, rows: Array, columns: Array) -> Array:
 def expect_gram(answer: Samples, kernel_values: Array) -> None:
     expect_psd("The kernel's Gram matrix", kernel_values)
     inner_products = answer.values @ answer.values.T
-    expect_close("The Gram matrix of your map at these points", inner_products, kernel_values)
+    expect_same_gram("The Gram matrix of your map at these points", inner_products, kernel_values)

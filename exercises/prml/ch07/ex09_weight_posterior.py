@@ -21,6 +21,7 @@ import numpy as np
 
 from checker.model import Array, part
 from checker.numeric import quadrature
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch07.rvm import (
     Design,
     NoisePrecision,
@@ -53,3 +54,6 @@ def by_curvature(Phi: Array, t: Array, alpha: Array, beta: float) -> Posterior:
 def by_quadrature(Phi: Array, t: Array, alpha: Array, beta: float) -> Posterior:
     density = quadrature(lambda w: log_joint(w, Phi, t, alpha, beta), 0 * alpha, 3 * beta**-0.5)
     return Posterior(density.mean, density.covariance)
+
+
+rvm_posterior.picture(gaussians("w", "m", "Sigma"))

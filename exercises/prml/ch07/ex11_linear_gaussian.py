@@ -21,6 +21,7 @@ from typing import NamedTuple
 import numpy as np
 
 from checker.model import Array, part
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch07.rvm import (
     Design,
     NoisePrecision,
@@ -83,3 +84,6 @@ def by_the_joint_density(Phi: Array, alpha: Array, beta: float) -> Marginal:
     mean, cov = _joint_moments(Phi, alpha, beta)
     t = slice(len(alpha), None)
     return Marginal(mean[t], cov[t, t])
+
+
+target_marginal.picture(gaussians("t", "mean", "C"))

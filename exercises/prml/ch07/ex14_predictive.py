@@ -18,6 +18,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from checker.model import Array, part, vectors
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch07.rvm import (
     Design,
     M,
@@ -52,3 +53,6 @@ def by_the_evidence_of_one_more_point(
 
     mean, precision = gaussian_from(log_density, 1, beta**-0.5)
     return Prediction(mean.item(), 1 / precision.item())
+
+
+rvm_predict.picture(gaussians("t", "mean", "var"))

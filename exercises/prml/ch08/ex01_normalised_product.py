@@ -9,9 +9,12 @@ Nodes are strings. `parents` maps every node to the tuple of its parents, which 
 Neither the names nor the order of the dict follow the arrows.
 """
 
+from functools import partial
+
 from checker.model import part
 from checker.numeric import expect, expect_close
-from exercises.prml.ch08.dags import Dag, generic_conditionals
+from checker.numeric.pictures import Picture, graph_of
+from exercises.prml.ch08.dags import Dag, arrows_of, generic_conditionals
 from exercises.prml.ch08.tables import summed
 
 
@@ -38,5 +41,16 @@ def each_sum_deletes_a_factor(answer: list[str], parents: Dag) -> None:
         table, remaining = table.sum(axis=0), answer[position + 1 :]
         rest = [factors[other] for other in remaining]
         is_shared = any(node in scope for scope, _ in rest)
-        expect(not is_shared, f"when {node} is summed over, another conditional depends on it")
+        problem = f"when {node} is summed over, another conditional depends on it"
+        expect(not is_shared, problem, partial(_too_early, parents, node, remaining))
         expect_close(f"The table after the sum over {node}", table, summed(rest, remaining))
+
+
+def _too_early(parents: Dag, node: str, remaining: list[str]) -> Picture | None:
+    still_there = [(u, v) for u, v in arrows_of(parents) if v in remaining or v == node]
+    return graph_of(
+        f"What is left of the graph when you sum over {node}",
+        [node, *remaining],
+        arrows=still_there,
+        marked_nodes={"wrong": ("summed over too early", [node])},
+    )

@@ -13,6 +13,7 @@ from typing import Annotated
 
 from checker.model import Dim, Draw, data, part, sizes
 from checker.numeric import expect
+from checker.numeric.pictures import Picture, graph_of
 from exercises.prml.ch08.dags import is_acyclic
 from exercises.prml.ch08.graphs import Link, shuffled, shuffled_names
 
@@ -67,6 +68,18 @@ def link_descends(answer: Link, cycle: Cycle, number: Numbers) -> None:
     expect(number[answer[1]] < number[answer[0]], "the link goes to a higher number")
 
 
+@descending_link.picture
+def link_on_the_cycle(answer: Link, cycle: Cycle, number: Numbers) -> Picture | None:
+    numbered = [f"{node}: {number[node]}" for node in cycle]
+    yours = tuple(numbered[cycle.index(node)] for node in answer)
+    title = "The cycle, with each node's number"
+    return graph_of(
+        title,
+        arrows=links_round(numbered),
+        marked_arrows={"wrong": ("your link", [(yours[0], yours[1])])},
+    )
+
+
 @part(cases=96)
 def order_or_cycle(n: Annotated[int, sizes(NODES)], edges: Edges) -> dict[int, int] | list[int]:
     """For the graph with nodes 0, …, n − 1 and links `edges`, return one of two witnesses.
@@ -94,3 +107,28 @@ def witness_is_valid(answer: dict[int, int] | list[int], n: int, edges: Edges) -
     cycle = answer[:-1] if answer[:1] == answer[-1:] else answer
     expect(len(set(cycle)) == len(cycle) > 1, "a list should be a cycle of distinct nodes")
     expect(set(links_round(cycle)) <= set(edges), "the list is not a directed cycle of the graph")
+
+
+@order_or_cycle.picture
+def witness_on_the_graph(
+    answer: dict[int, int] | list[int], n: int, edges: Edges
+) -> Picture | None:
+    if isinstance(answer, dict):
+        name = {node: f"{node}: {answer[node]}" for node in range(n)}
+        not_rising = [(name[u], name[v]) for u, v in edges if answer[u] >= answer[v]]
+        return graph_of(
+            "The graph, with your number after each node",
+            name.values(),
+            arrows=[(name[u], name[v]) for u, v in edges],
+            marked_arrows={"wrong": ("does not go to a higher number", not_rising)},
+        )
+    steps = {(u, v) for u, v in links_round(answer) if u != v}
+    return graph_of(
+        "Your cycle on the graph",
+        range(n),
+        arrows=edges,
+        marked_arrows={
+            "first": ("in your cycle", steps),
+            "wrong": ("in your cycle, but not a link", steps - set(edges)),
+        },
+    )

@@ -16,7 +16,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from checker.model import Array, Dim, Draw, distributions, part
+from checker.numeric.pictures import Picture
 from exercises.prml.ch08.dags import Parents, all_dags, arrows_of
+from exercises.prml.ch08.drawings import links_compared, one_graph_amiss
 from exercises.prml.ch08.graphs import Link
 from exercises.prml.ch08.tables import summed
 from exercises.prml.ch08.three_variables import BOOK_TABLE
@@ -97,6 +99,11 @@ def sparsest_fit_that_starts_at_a() -> set[Link]:
     return set(sparsest)
 
 
+@factorisation_graph.picture
+def beside_the_right_graph(answer: set[Link], expected: set[Link]) -> Picture | None:
+    return links_compared("Your graph", answer, expected, nodes="abc")
+
+
 @part
 def all_two_link_dags(p: AnyTable) -> set[frozenset[Link]]:
     """Return all the DAGs with exactly two links that fit p, each as a collection of links.
@@ -115,3 +122,8 @@ all_two_link_dags.case(
 @all_two_link_dags.verifier
 def by_restoring_the_table(p: Array) -> set[frozenset[Link]]:
     return {frozenset(arrows_of(dag)) for dag in two_link_dags() if misfit(p, dag) < _FITS_WITHIN}
+
+
+@all_two_link_dags.picture
+def a_graph_amiss(answer: set[frozenset[Link]], expected: set[frozenset[Link]]) -> Picture | None:
+    return one_graph_amiss(answer, expected, "abc")

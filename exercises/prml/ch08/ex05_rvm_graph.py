@@ -18,6 +18,8 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from checker.model import Dim, part, sizes
+from checker.numeric.pictures import Picture
+from exercises.prml.ch08.drawings import links_compared
 
 
 class PlateGraph(NamedTuple):
@@ -53,3 +55,15 @@ def by_perturbation(N: int, M: int, rng: np.random.Generator) -> PlateGraph:
         if_random = "observed" if node in data_set else "latent"
         graph.kind[node] = if_random if node in before else "parameter"
     return graph
+
+
+@rvm_graph.picture
+def beside_the_right_graph(answer: PlateGraph, expected: PlateGraph) -> Picture | None:
+    observed = [node for node, kind in answer.kind.items() if kind == "observed"]
+    miscast = {node for node, _ in answer.kind.items() ^ expected.kind.items()}
+    graph = {
+        "nodes": expected.kind,
+        "observed": observed,
+        "marked_nodes": {"wrong": ("of the wrong kind", miscast)},
+    }
+    return links_compared("Your graph", answer.edges, expected.edges, **graph)

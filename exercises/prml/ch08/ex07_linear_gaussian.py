@@ -15,6 +15,7 @@ import numpy as np
 
 from checker.model import Array, Dim, Draw, matrices, part, reals, vectors
 from checker.numeric import gradient, hessian
+from checker.numeric.pictures import gaussians
 
 NODES = Dim("N")
 
@@ -54,6 +55,9 @@ def by_curvature_of_the_chain(b: Array, v: Array, w21: float, w32: float) -> Mom
     return by_curvature(np.diag([w21, w32], k=-1), b, v)
 
 
+chain_moments.picture(gaussians("x", "mean", "cov"))
+
+
 @part
 def dag_moments(
     W: Weights,
@@ -79,3 +83,6 @@ def by_curvature(W: Array, b: Array, v: Array) -> Moments:
     origin = np.zeros(len(b))
     cov = np.linalg.inv(hessian(minus_log_joint, origin, step=1.0))
     return Moments(-cov @ gradient(minus_log_joint, origin, step=1.0), cov)
+
+
+dag_moments.picture(gaussians("x", "mean", "cov"))

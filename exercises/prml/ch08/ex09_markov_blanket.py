@@ -11,13 +11,16 @@ so does a collider that is unobserved and has no observed descendant.
 Nodes are strings, and `parents` maps every node to the tuple of its parents.
 """
 
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
 
 from checker.model import Dim, Draw, data, part
 from checker.numeric import expect
-from exercises.prml.ch08.dags import DAGS, Dag, Parents, generic_conditionals, random_dag
+from checker.numeric.pictures import Picture, graph_of
+from exercises.prml.ch08.dags import DAGS, Dag, Parents, arrows_of, generic_conditionals, random_dag
+from exercises.prml.ch08.drawings import path_query
 from exercises.prml.ch08.graphs import one_of
 from exercises.prml.ch08.separation import blockers, colliders, paths_from
 from exercises.prml.ch08.tables import summed
@@ -48,6 +51,25 @@ def nodes_that_move_the_conditional(parents: Parents, x: str) -> set[str]:
     joint = summed(generic_conditionals(parents).values(), [x, *others])
     given_all = joint[1] / joint.sum(axis=0)
     return {v for k, v in enumerate(others) if np.abs(np.diff(given_all, axis=k)).max() > 1e-11}
+
+
+@markov_blanket.picture
+def counterexample(
+    parents: Parents, x: str, answer: set[str], expected: set[str]
+) -> Picture | None:
+    """A path that your set leaves open, or else the nodes that it does not need."""
+    if forgotten := expected - answer:
+        paths = (path for path in paths_from(parents, x) if path[-1] in forgotten)
+        path = min((path for path in paths if not blockers(parents, path, answer)), key=len)
+        title = f"With your set observed, a path from {x} to {path[-1]} is open"
+        return path_query(title, parents, path, answer)
+    return graph_of(
+        "Your set, observed, holds more than it needs",
+        parents,
+        arrows=arrows_of(parents),
+        observed=answer,
+        marked_nodes={"first": ("x", [x]), "wrong": ("not in the blanket", answer - expected)},
+    )
 
 
 def _way_out(parents: Parents, path: list[str]) -> int:
@@ -98,6 +120,7 @@ blanket_blocker.case(
 
 @blanket_blocker.verifier
 def blocks_the_path(answer: str, parents: Parents, path: list[str], blanket: set[str]) -> None:
-    expect(answer in path[1:-1], f"{answer} is not an inner node of the path")
-    expect(answer in blanket, f"{answer} is not in the blanket")
-    expect(answer in blockers(parents, path, blanket), f"{answer} is a collider on the path")
+    graph = partial(path_query, "The blanket, observed", parents, path, blanket, answer)
+    expect(answer in path[1:-1], f"{answer} is not an inner node of the path", graph)
+    expect(answer in blanket, f"{answer} is not in the blanket", graph)
+    expect(answer in blockers(parents, path, blanket), f"{answer} is a collider on the path", graph)

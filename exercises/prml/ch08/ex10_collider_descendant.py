@@ -11,7 +11,9 @@ from typing import Annotated, NamedTuple
 
 from checker.model import Array, Dim, Draw, Matrix, Vector, data, distributions, part
 from checker.numeric import expect
+from checker.numeric.pictures import Picture
 from exercises.prml.ch08.collider import collider_joint
+from exercises.prml.ch08.drawings import path_query
 from exercises.prml.ch08.tables import DEPENDENT_ABOVE, dependence, expect_distribution
 
 A, B, C, D = (Dim(name, min=2) for name in "ABCD")
@@ -68,4 +70,9 @@ def d_couples_the_parents(answer: ColliderTables) -> None:
     for name, table in answer._asdict().items():
         expect_distribution(name, table, axis=-1)
     gap = dependence(collider_joint(*answer).sum(axis=2))
-    expect(gap > DEPENDENT_ABOVE, "a and b are independent given d, or nearly so")
+    expect(gap > DEPENDENT_ABOVE, "a and b are independent given d, or nearly so", _open_path)
+
+
+def _open_path() -> Picture | None:
+    title = "Observing d opens this path, but your tables pass nothing along it"
+    return path_query(title, {"a": (), "b": (), "c": ("a", "b"), "d": ("c",)}, "acb", "d")

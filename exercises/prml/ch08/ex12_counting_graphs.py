@@ -5,7 +5,9 @@ A link has no direction and joins two different nodes, and a pair has at most on
 graphs, and list them.
 """
 
-from functools import cache
+from collections import Counter
+from collections.abc import Collection
+from functools import cache, partial
 from itertools import combinations
 from math import comb
 from typing import Annotated
@@ -14,6 +16,7 @@ import numpy as np
 
 from checker.model import Dim, part, sizes
 from checker.numeric import expect
+from checker.numeric.pictures import Picture, graph_of
 
 Graph = frozenset[frozenset[int]]
 _MOST_TO_LIST = 4
@@ -55,5 +58,17 @@ def all_graphs(M: Annotated[int, sizes(Dim("M", max=_MOST_TO_LIST))]) -> list[Gr
 @all_graphs.verifier
 def complete_without_repeats(answer: list[Graph], M: int) -> None:
     expect(set(answer) <= graphs_from_matrices(M), "a link does not join two of the M nodes")
-    expect(len(set(answer)) == len(answer), "a graph is listed twice")
-    expect(set(answer) == graphs_from_matrices(M), "a graph is missing")
+    repeated = [graph for graph, count in Counter(answer).items() if count > 1]
+    expect(not repeated, "a graph is listed twice", partial(_smallest, "Listed twice", M, repeated))
+    missing = graphs_from_matrices(M) - set(answer)
+    expect(not missing, "a graph is missing", partial(_smallest, "Missing", M, missing))
+
+
+def _smallest(fault: str, M: int, graphs: Collection[Graph]) -> Picture | None:
+    links = min(
+        (sorted((min(link), max(link)) for link in graph) for graph in graphs),
+        key=lambda links: (len(links), links),
+    )
+    return graph_of(
+        f"{fault}: this graph{'' if links else ', with no links'}", range(M), lines=links
+    )

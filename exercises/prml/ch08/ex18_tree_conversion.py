@@ -18,7 +18,9 @@ from typing import Annotated, Any, NamedTuple
 
 from checker.model import Array, Dim, Draw, Matrix, data, distributions, part
 from checker.numeric import expect, expect_close
+from checker.numeric.pictures import Picture
 from exercises.prml.ch08.dags import Parents, arrows_of, parents_from
+from exercises.prml.ch08.drawings import links_compared, one_graph_amiss
 from exercises.prml.ch08.graphs import (
     Link,
     neighbours_of,
@@ -125,6 +127,12 @@ def by_conditioning_the_joint(potentials: Potentials, root: str) -> DirectedTree
     return tree
 
 
+@to_directed.picture
+def beside_the_right_tree(answer: DirectedTree, expected: DirectedTree) -> Picture | None:
+    yours, right = (set(arrows_of(tree.parents)) for tree in (answer, expected))
+    return None if yours == right else links_compared("Your tree", yours, right)
+
+
 @part
 def directed_trees(
     edges: Annotated[list[Link], data("list of the tree's links, as pairs", _undirected)],
@@ -139,3 +147,10 @@ def directed_trees(
 def by_trying_every_orientation(edges: list[Link]) -> set[frozenset[Link]]:
     orientations = product(*([(u, v), (v, u)] for u, v in edges))
     return {frozenset(o) for o in orientations if max(Counter(v for _, v in o).values()) == 1}
+
+
+@directed_trees.picture
+def a_tree_amiss(
+    edges: list[Link], answer: set[frozenset[Link]], expected: set[frozenset[Link]]
+) -> Picture | None:
+    return one_graph_amiss(answer, expected, neighbours_of(edges))

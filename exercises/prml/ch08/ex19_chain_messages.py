@@ -24,7 +24,9 @@ import numpy as np
 
 from checker.model import Array, Dim, Draw, Vector, data, part, sizes
 from checker.numeric import expect
+from checker.numeric.pictures import Picture
 from exercises.prml.ch08.chains import Chain, left_sum, long_chains, right_sum
+from exercises.prml.ch08.drawings import factor_graph, links_compared
 from exercises.prml.ch08.factor_graphs import (
     FactorGraph,
     Messages,
@@ -94,3 +96,11 @@ def by_comparing_messages(n: int, N: int, rng: np.random.Generator) -> CarryingL
         return {link for link, message in messages.items() if abs(message - vector).max() < 1e-9}
 
     return CarryingLinks(carrying(left_sum(psis, n)), carrying(right_sum(psis, n)))
+
+
+@links_carrying.picture
+def on_the_chain(N: int, answer: CarryingLinks, expected: CarryingLinks) -> Picture | None:
+    chain = factor_graph(scopes_of(factor_graph_of([np.ones((2, 2))] * (N - 1))))
+    sets = zip(CarryingLinks._fields, answer, expected, strict=True)
+    name, yours, right = next(each for each in sets if each[1] != each[2])
+    return links_compared(f"Your {name}", yours, right, **chain)

@@ -9,10 +9,15 @@ once in each direction, and a node sends to a neighbour only after it has heard 
 other neighbours. Build a valid schedule, and give the induction step that proves there is one.
 """
 
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Any
 
 from checker.model import Draw, data, part
 from checker.numeric import expect
+from checker.numeric.pictures import Picture, graph_of
+from exercises.prml.ch08.drawings import factor_graph
 from exercises.prml.ch08.factor_graphs import BRANCHING, FactorTree, neighbours_in, tree_scopes
 from exercises.prml.ch08.graphs import (
     Link,
@@ -38,11 +43,41 @@ def schedule_fault(schedule: Schedule, neighbours: Neighbours) -> str:
     """Why the schedule is not valid, or nothing."""
     if sorted(schedule) != sorted((a, b) for a in neighbours for b in neighbours[a]):
         return "the schedule should use each link exactly once in each direction"
-    for position, (a, b) in enumerate(schedule):
-        for c in neighbours[a]:
-            if c != b and (c, a) not in schedule[:position]:
-                return f"{a} sends to {b} before it has heard from {c}"
+    for c, a, b in _sent_too_early(schedule, neighbours):
+        return f"{a} sends to {b} before it has heard from {c}"
     return ""
+
+
+def _sent_too_early(schedule: Schedule, neighbours: Neighbours) -> Iterator[tuple[str, str, str]]:
+    for position, (a, b) in enumerate(schedule):
+        yield from (
+            (c, a, b) for c in neighbours[a] if c != b and (c, a) not in schedule[:position]
+        )
+
+
+def _fault_on_the_tree(schedule: Schedule, neighbours: Neighbours) -> Picture | None:
+    links = Counter((a, b) for a in neighbours for b in neighbours[a])
+    tree = factor_graph({node: tuple(neighbours[node]) for node in neighbours if node[0] == "f"})
+    if (sent := Counter(schedule)) != links:
+        return graph_of(
+            "Each link should be used once each way",
+            **tree,
+            marked_arrows={
+                "missing": ("never sent", links - sent),
+                "wrong": ("repeated, or no link", sent - links),
+            },
+        )
+    c, a, b = next(_sent_too_early(schedule, neighbours))
+    return graph_of(
+        "Your first message that is sent too early",
+        **tree,
+        marked_arrows={"missing": ("not yet sent", [(c, a)]), "wrong": ("too early", [(a, b)])},
+    )
+
+
+def _expect_valid(schedule: Schedule, neighbours: Neighbours) -> None:
+    fault = schedule_fault(schedule, neighbours)
+    expect(not fault, fault, partial(_fault_on_the_tree, schedule, neighbours))
 
 
 def _root(draw: Draw) -> str:
@@ -64,10 +99,25 @@ two_pass_schedule.case("a variable as the root", graph=BRANCHING, root="x4")
 @two_pass_schedule.verifier
 def valid_and_inwards_first(answer: Schedule, graph: FactorTree, root: str) -> None:
     neighbours = neighbours_in(graph)
-    expect(not (fault := schedule_fault(answer, neighbours)), fault)
+    _expect_valid(answer, neighbours)
     depth = {path[-1]: len(path) for path in simple_paths(neighbours, root)}
     is_outward = [depth[a] < depth[b] for a, b in answer]
-    expect(is_outward == sorted(is_outward), "a message goes outwards before all have come in")
+
+    def first_outwards() -> Picture | None:
+        at = is_outward.index(True)
+        waiting = [(a, b) for a, b in answer[at:] if depth[a] > depth[b]]
+        return graph_of(
+            "Your first message away from the root",
+            **factor_graph(graph),
+            marked_nodes={"first": ("root", [root])},
+            marked_arrows={
+                "missing": ("not yet sent", waiting),
+                "wrong": ("too early", [answer[at]]),
+            },
+        )
+
+    problem = "a message goes outwards before all have come in"
+    expect(is_outward == sorted(is_outward), problem, first_outwards)
 
 
 def growth(draw: Draw) -> dict[str, Any]:
@@ -100,5 +150,5 @@ def valid_and_in_the_old_order(
     answer: Schedule, old: Schedule, leaf: str, attached_to: str
 ) -> None:
     new = both_ways([(leaf, attached_to)])
-    expect(not (fault := schedule_fault(answer, neighbours_of([*old, *new]))), fault)
+    _expect_valid(answer, neighbours_of([*old, *new]))
     expect([link for link in answer if link not in new] == old, "the old messages are reordered")

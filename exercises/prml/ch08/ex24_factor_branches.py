@@ -11,6 +11,8 @@ Find the branches, and then p(x_s) from the messages [8.72].
 from typing import Annotated, Any
 
 from checker.model import Array, Draw, data, part
+from checker.numeric.pictures import Picture, graph_of
+from exercises.prml.ch08.drawings import factor_graph
 from exercises.prml.ch08.factor_graphs import (
     BRANCHING,
     FactorGraph,
@@ -42,6 +44,26 @@ factor_branches.case("a branch of some depth", graph=BRANCHING, s="f2")
 def by_the_first_step_of_each_path(graph: Scopes, s: str) -> dict[str, set[str]]:
     paths = [path for path in simple_paths(neighbours_in(graph), s) if len(path) > 1]
     return {v: {p[-1] for p in paths if p[1] == v and p[-1] in graph} for v in graph[s]}
+
+
+@factor_branches.picture
+def a_wrong_branch(
+    graph: Scopes, s: str, answer: dict[str, set[str]], expected: dict[str, set[str]]
+) -> Picture | None:
+    variable = next((v for v in expected if answer.get(v) != expected[v]), None)
+    if variable not in answer:
+        return None
+    yours, right = answer[variable], expected[variable]
+    return graph_of(
+        f"Your branch of {variable}, seen from {s}",
+        **factor_graph(graph),
+        marked_nodes={
+            "second": ("the factor s", [s]),
+            "first": ("right", yours & right),
+            "missing": ("missing", right - yours),
+            "wrong": ("not in the branch", yours - right),
+        },
+    )
 
 
 def _inbox_of(draw: Draw, scopes: Scopes, s: str) -> dict[str, Any]:

@@ -15,6 +15,8 @@ from typing import Annotated, Any
 
 from checker.model import Draw, data, part
 from checker.numeric import expect
+from checker.numeric.pictures import Picture, graph_of
+from exercises.prml.ch08.drawings import factor_graph, links_compared
 from exercises.prml.ch08.factor_graphs import (
     SCOPES,
     Scopes,
@@ -75,6 +77,20 @@ def from_the_whole_history(graph: Scopes, history: list[Link]) -> set[Link]:
     return pending_after(graph, history)
 
 
+@send_pending.picture
+def links_amiss(
+    graph: Scopes, link: Link, answer: set[Link], expected: set[Link]
+) -> Picture | None:
+    """The links on which the two sets agree would only crowd it."""
+    return links_compared(
+        f"Your pending links after {link[0]} sends to {link[1]}: the differences",
+        answer - expected,
+        expected - answer,
+        **factor_graph(graph),
+        marked_nodes={"first": ("sender", link[:1]), "second": ("receiver", link[1:])},
+    )
+
+
 @part(cases=96)
 def never_empty_set(graph: Annotated[Scopes, SCOPES.drawn_by(_graph)]) -> set[Link] | None:
     """Return a set of directed links of which one is always pending, or None for a tree.
@@ -96,3 +112,18 @@ def each_link_has_a_successor(answer: set[Link] | None, graph: Scopes) -> None:
     expect(links <= set(directed_links(graph)), "the set holds a pair that is not a link")
     for a, b in sorted(links):
         expect(any(u == b and c != a for u, c in links), f"the link {(a, b)} has no successor")
+
+
+@never_empty_set.picture
+def set_on_the_graph(answer: set[Link] | None, graph: Scopes) -> Picture | None:
+    links = answer or set()
+    dead_ends = [(a, b) for a, b in links if not any(u == b and c != a for u, c in links)]
+    return graph_of(
+        "Your set on the graph" if links else "The graph, for which you give no links",
+        **factor_graph(graph),
+        marked_arrows={
+            "first": ("in your set", links),
+            "second": ("in your set, but no link", links - set(directed_links(graph))),
+            "wrong": ("in your set, with no successor", dead_ends),
+        },
+    )

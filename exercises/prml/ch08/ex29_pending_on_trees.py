@@ -13,8 +13,13 @@ That is only the shortest case: a link can be used many times. The book also has
 without which a leaf would never send.
 """
 
+from collections.abc import Collection
+from functools import partial
+
 from checker.model import part
 from checker.numeric import expect
+from checker.numeric.pictures import Picture, graph_of
+from exercises.prml.ch08.drawings import factor_graph
 from exercises.prml.ch08.factor_graphs import BRANCHING, FactorTree, directed_links, neighbours_in
 from exercises.prml.ch08.graphs import Link
 
@@ -38,5 +43,22 @@ def every_message_lowers_the_total(answer: dict[Link, int], graph: FactorTree) -
     expect(answer.keys() == set(links), "the keys should be the links, each in both directions")
     expect(min(answer.values()) > 0, "a weight is not positive")
     for a, b in links:
-        woken = sum(answer[b, c] for c in neighbours[b] if c != a)
-        expect(answer[a, b] > woken, f"sending along {(a, b)} need not lower the total")
+        woken = {(b, c): answer[b, c] for c in neighbours[b] if c != a}
+        problem = f"sending along {(a, b)} need not lower the total"
+        weights = answer[a, b], sum(woken.values())
+        expect(
+            weights[0] > weights[1], problem, partial(_outweighed, graph, (a, b), woken, *weights)
+        )
+
+
+def _outweighed(
+    graph: FactorTree, link: Link, woken: Collection[Link], weight: int, total: int
+) -> Picture | None:
+    return graph_of(
+        "A link that does not outweigh those that it makes pending",
+        **factor_graph(graph),
+        marked_arrows={
+            "wrong": (f"cleared: weight {weight:.6g}", [link]),
+            "first": (f"made pending: {total:.6g} in all", woken),
+        },
+    )

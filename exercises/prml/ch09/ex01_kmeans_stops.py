@@ -30,6 +30,7 @@ from checker.model import (
 )
 from checker.numeric import expect, expect_close
 from checker.numeric.comparison import Tolerance, same_shape
+from checker.numeric.pictures import Picture, trace
 from exercises.prml.ch09.mixtures import D
 from exercises.prml.ch09.prototypes import squared_distances
 
@@ -129,6 +130,17 @@ def each_round_follows(answer: Rounds, X: Array, mu0: Array) -> None:
         rounding = Tolerance(absolute=_NEAR_TIE * np.abs(X).max())
         expect_close(f"mu in {where}", means, mu, rounding)
     expect(_is_assignment(answer[-1][0], X, mu), "another round would still change a label")
+
+
+@kmeans_trace.picture
+def cost_that_rises(answer: Rounds, X: Array, mu0: Array) -> Picture | None:
+    """Each assignment and each update is a step."""
+    costs, before = [], mu0
+    for labels, means in answer[:90]:
+        after = means.reshape(mu0.shape)
+        costs += [np.square(X - mu[labels.astype(int)]).sum() for mu in (before, after)]
+        before = after
+    return trace("J", costs, should_fall=True)
 
 
 def _is_assignment(labels: Array, X: Array, mu: Array) -> bool:

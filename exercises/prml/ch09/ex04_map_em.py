@@ -15,6 +15,7 @@ import numpy as np
 
 from checker.model import Array, part, positives, reals, vectors
 from checker.numeric import maximise
+from checker.numeric.pictures import Picture, fall_in_one_step
 from exercises.prml.ch09.gaussian_mixture import log_joint
 from exercises.prml.ch09.mixtures import K, N, Weights, by_bayes
 
@@ -56,3 +57,22 @@ def by_optimising(x: Array, pi: Array, mu_old: Array, s2: float, m0: float, v0: 
         return float(fit - np.sum((mu - m0) ** 2) / (2 * v0))
 
     return MapStep(gamma, maximise(objective, mu_old))
+
+
+@map_em_step.picture
+def posterior_that_falls(
+    x: Array,
+    pi: Array,
+    mu_old: Array,
+    s2: float,
+    m0: float,
+    v0: float,
+    answer: MapStep,
+    expected: MapStep,
+) -> Picture | None:
+    def log_posterior(mu: Array) -> float:
+        fit = np.logaddexp.reduce(old_log_joint(x, pi, mu, s2), axis=1).sum()
+        return float(fit - np.sum((mu - m0) ** 2) / (2 * v0))
+
+    values = map(log_posterior, (mu_old, answer.mu_new, expected.mu_new))
+    return fall_in_one_step("log posterior", *values)

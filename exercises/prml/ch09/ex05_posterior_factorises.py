@@ -9,7 +9,7 @@ An inner node blocks a path if it is observed and the path's two arrows do not b
 or if both do point at it, and neither it nor any descendant is observed.
 """
 
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from typing import Annotated, Any
 
@@ -18,6 +18,8 @@ import scipy
 
 from checker.model import Array, Draw, data, part
 from checker.numeric import expect
+from checker.numeric.pictures import Picture
+from exercises.prml.ch08.drawings import path_query
 from exercises.prml.ch08.separation import blockers, paths_from
 from exercises.prml.ch09.gaussian_mixture import CloseMeans, Covariances, NearbyData, log_joint
 from exercises.prml.ch09.mixtures import K, N, Weights
@@ -64,8 +66,18 @@ mixture_blocking_node.case("a path through pi", path=["z2", "pi", "z0", "x0"])
 
 @mixture_blocking_node.verifier
 def it_blocks(answer: str, path: list[str]) -> None:
-    expect(answer in path[1:-1], "the node is not an inner node of the path")
-    expect(answer in blocking_nodes(path), "the node does not block the path")
+    graph = partial(_on_the_graph, path, answer)
+    expect(answer in path[1:-1], "the node is not an inner node of the path", graph)
+    expect(answer in blocking_nodes(path), "the node does not block the path", graph)
+
+
+def _on_the_graph(path: list[str], chosen: str) -> Picture | None:
+    points = {node[1] for node in (*path, chosen) if node[1:].isdigit()}
+    parents = {
+        v: above for v, above in mixture_graph(POINTS).items() if v[1:] in points or not above
+    }
+    observed = [node for node in parents if not node.startswith("z")]
+    return path_query("The path, among the points that it visits", parents, path, observed, chosen)
 
 
 def _labels(draw: Draw) -> Any:

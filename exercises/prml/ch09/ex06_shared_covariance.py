@@ -11,8 +11,11 @@ over the weights, which sum to 1, the means and Σ, all together. Derive both st
 
 from typing import Annotated, NamedTuple
 
+import numpy as np
+
 from checker.model import Array, covariances, part
 from checker.numeric import anywhere, maximiser, positive_definite
+from checker.numeric.pictures import Picture, fall_in_one_step
 from exercises.prml.ch09.gaussian_mixture import (
     MANY,
     CloseMeans,
@@ -49,3 +52,14 @@ def by_optimising(X: Array, pi: Array, mu: Array, Sigma: Array) -> TiedStep:
     domains = anywhere(mu), positive_definite(Sigma)
     best = maximiser(lambda means, cov: expected_fit(X, gamma, means, cov), *domains)
     return TiedStep(gamma, best_weights(gamma), *best)
+
+
+@tied_em_step.picture
+def likelihood_that_falls(
+    X: Array, pi: Array, mu: Array, Sigma: Array, answer: TiedStep, expected: TiedStep
+) -> Picture | None:
+    def log_likelihood(pi: Array, mu: Array, Sigma: Array) -> float:
+        return float(np.logaddexp.reduce(log_joint(X, pi, mu, [Sigma] * len(pi)), axis=1).sum())
+
+    settings = (pi, mu, Sigma), answer[1:], expected[1:]
+    return fall_in_one_step("log likelihood", *(log_likelihood(*each) for each in settings))

@@ -16,6 +16,7 @@ import numpy as np
 
 from checker.model import Array, part, vectors
 from checker.numeric import in_unit_interval, maximiser, on_simplex
+from checker.numeric.pictures import Picture, fall_in_one_step
 from exercises.prml.ch09.bernoulli_mixture import (
     Biases,
     BinaryData,
@@ -54,8 +55,31 @@ def by_optimising(
     gamma = by_bayes(np.log(pi * component_probabilities(X, mu)))
 
     def objective(weights: Array, means: Array) -> float:
-        betas = (a - 1) @ np.log(means) + (b - 1) @ np.log(1 - means)
-        log_prior = betas.sum() + (alpha - 1) @ np.log(weights)
+        log_prior = _log_prior(weights, means, a, b, alpha)
         return float(np.sum(gamma * np.log(weights)) + expected_fit(X, gamma, means) + log_prior)
 
     return BernoulliStep(gamma, *maximiser(objective, on_simplex(pi), in_unit_interval(mu)))
+
+
+@bernoulli_map_step.picture
+def posterior_that_falls(
+    X: Array,
+    pi: Array,
+    mu: Array,
+    a: Array,
+    b: Array,
+    alpha: Array,
+    answer: BernoulliStep,
+    expected: BernoulliStep,
+) -> Picture | None:
+    def log_posterior(weights: Array, means: Array) -> float:
+        fit = np.log(component_probabilities(X, means) @ weights).sum()
+        return float(fit + _log_prior(weights, means, a, b, alpha))
+
+    settings = (pi, mu), answer[1:], expected[1:]
+    return fall_in_one_step("log posterior", *(log_posterior(*each) for each in settings))
+
+
+def _log_prior(weights: Array, means: Array, a: Array, b: Array, alpha: Array) -> float:
+    betas = (a - 1) @ np.log(means) + (b - 1) @ np.log(1 - means)
+    return float(betas.sum() + (alpha - 1) @ np.log(weights))

@@ -15,6 +15,7 @@ import numpy as np
 
 from checker.model import Array, Dim, Draw, choices, distributions, part
 from checker.numeric import maximiser, on_simplex
+from checker.numeric.pictures import Picture, fall_in_one_step
 from exercises.prml.ch09.mixtures import D, K, Weights, best_weights, by_bayes
 
 N = Dim("N", min=4, max=7)
@@ -72,3 +73,12 @@ def by_optimising(X: Array, pi: Array, mu: Array) -> CategoricalStep:
 
     tables = [best_table(k, i) for k, i in np.ndindex(mu.shape[:2])]
     return CategoricalStep(gamma, best_weights(gamma), np.reshape(tables, mu.shape))
+
+
+@categorical_em_step.picture
+def likelihood_that_falls(
+    X: Array, pi: Array, mu: Array, answer: CategoricalStep, expected: CategoricalStep
+) -> Picture | None:
+    settings = (pi, mu), answer[1:], expected[1:]
+    values = (np.log(np.exp(log_likelihoods(X, mu)) @ pi).sum() for pi, mu in settings)
+    return fall_in_one_step("log likelihood", *values)

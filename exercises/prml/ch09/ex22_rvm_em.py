@@ -14,7 +14,8 @@ Erratum: Where early printings of the book have m_N in [9.68], read m.
 from typing import NamedTuple
 
 from checker.model import Array, part
-from exercises.prml.ch07.rvm import Design, NoisePrecision, Targets, WeightPrecisions
+from checker.numeric.pictures import Picture, fall_in_one_step
+from exercises.prml.ch07.rvm import Design, NoisePrecision, Targets, WeightPrecisions, log_marginal
 from exercises.prml.ch09.precisions import best_rvm_precisions
 
 
@@ -36,3 +37,11 @@ def rvm_em_step(
 @rvm_em_step.verifier
 def by_optimising(Phi: Array, t: Array, alpha: Array, beta: float) -> Precisions:
     return Precisions(*best_rvm_precisions(Phi, t, alpha, beta))
+
+
+@rvm_em_step.picture
+def evidence_that_falls(
+    Phi: Array, t: Array, alpha: Array, beta: float, answer: Precisions, expected: Precisions
+) -> Picture | None:
+    values = (log_marginal(Phi, t, *each) for each in ((alpha, beta), answer, expected))
+    return fall_in_one_step("log evidence", *values)

@@ -17,6 +17,7 @@ import numpy as np
 
 from checker.model import Array, Draw, Vector, covariances, part, positives, rounded, vectors
 from checker.numeric import anywhere, expect, gradient, maximiser, positive, under_gaussian
+from checker.numeric.pictures import gaussians
 
 MIN_DISTANCE = 1e-6
 
@@ -79,6 +80,9 @@ def by_minimising_kl(mu: Array, Lam: Array) -> MeanField:
     for axis in np.eye(2):
         swept = _peak_along(axis, swept, mu, Lam)
     return MeanField(m, variances, swept[1] - mu[1])
+
+
+meanfield_2d.picture(gaussians("z", "m", "variances"))
 
 
 def _peak_along(axis: Array, z: Array, mu: Array, Lam: Array) -> Array:

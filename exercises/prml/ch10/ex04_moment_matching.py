@@ -19,6 +19,7 @@ from checker.numeric import (
     positive_definite,
     under_gaussian,
 )
+from checker.numeric.pictures import gaussians
 
 D, K = Dim("D", max=3), Dim("K")
 Mean = Annotated[Array, vectors(D)]
@@ -89,3 +90,6 @@ def by_minimising_kl(weights: Array, means: Array, covs: Array) -> Closest:
     size = means.shape[1]
     mu, precision = maximiser(mean_log_q, anywhere(np.zeros(size)), positive_definite(np.eye(size)))
     return Closest(mu, np.linalg.inv(precision))
+
+
+closest_gaussian.picture(gaussians("x", "mu", "Sigma"))

@@ -17,6 +17,7 @@ Erratum: Early printings of the book have an error in [10.28] and [10.29].
 from typing import Annotated, NamedTuple
 
 from checker.model import Array, part, positives, reals
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch10.univariate_gaussian import Hyperparameters, Model, Prior, Sample
 
 Precision = Annotated[float, positives()]
@@ -39,6 +40,9 @@ update_q_mu.case("a very precise q(τ)", N=3, E_tau=1e6)
 def by_averaging_over_tau(x: Array, prior: Hyperparameters, E_tau: float) -> MeanFactor:
     any_shape = 2.5
     return MeanFactor(*Model(x, prior).best_q_mu(any_shape, any_shape / E_tau))
+
+
+update_q_mu.picture(gaussians("μ", "mu_N", "lam_N", is_precision=True))
 
 
 class PrecisionFactor(NamedTuple):

@@ -23,6 +23,7 @@ import numpy as np
 
 from checker.model import Array, part, sizes, vectors
 from checker.numeric import anywhere, expect, maximiser, positive_definite
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch10.variational_mixture import (
     GaussWishart,
     N,
@@ -77,6 +78,9 @@ map_component.case("one in three dimensions", N=2, D=3)
 @map_component.verifier(when=lambda X: X.size <= 6)
 def by_optimiser(X: Array, r_k: Array, prior: Prior) -> Mode:
     return _optimised(X, r_k, component_prior(prior))
+
+
+map_component.picture(gaussians("x", "mu", "Sigma"))
 
 
 @part

@@ -11,6 +11,7 @@ best q_i are Gaussian.
 """
 
 from fractions import Fraction
+from functools import partial
 from math import log
 from typing import Annotated
 
@@ -18,6 +19,7 @@ import numpy as np
 
 from checker.model import Array, Dim, Matrix, Scale, Tolerance, covariances, part, positives, sizes
 from checker.numeric import Mismatch, expect, expect_close, minimise, under_gaussian
+from checker.numeric.pictures import eigenvalues
 
 D, DIM = Dim("D", max=4), Dim("dim", max=5, min=2)
 
@@ -74,7 +76,8 @@ def by_exact_elimination(dim: int, margin: float, answer: Array) -> None:
     gap = 0.0
     for own in np.diag(symmetric):
         if (pivot := rest[0, 0]) <= 0:
-            raise Mismatch("the result is not positive definite", answer)
+            spectrum = partial(eigenvalues, "The eigenvalues of your Λ", {"yours": answer})
+            raise Mismatch("the result is not positive definite", answer, None, spectrum)
         gap += log(own / pivot) / 2
         rest = rest[1:, 1:] - np.outer(rest[0, 1:], rest[0, 1:]) / pivot
     if not gap > margin:

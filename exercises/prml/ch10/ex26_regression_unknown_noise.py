@@ -24,6 +24,7 @@ import scipy
 
 from checker.model import Array, Draw, Tolerance, data, part, positives, vectors
 from checker.numeric import under_gamma, under_gaussian
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch10.fitted_factors import fit_gamma, fit_gaussian
 from exercises.prml.ch10.variational_regression import (
     Covariance,
@@ -67,6 +68,9 @@ def by_averaging_over_the_precisions(
         lambda w: mean_log_noise(t - w @ Phi.T, beta) + mean_log_noise(w, alpha), Phi.shape[1]
     )
     return WeightFactor(q.mean, q.cov)
+
+
+update_w.picture(gaussians("w", "m", "S"))
 
 
 class PrecisionFactors(NamedTuple):

@@ -17,6 +17,7 @@ import scipy
 
 from checker.model import part, positives
 from checker.numeric import Tolerance, expect_close, hessian
+from checker.numeric.pictures import Picture, plot, series
 
 Positive = Annotated[float, positives(1e-3, 1e3)]
 
@@ -45,6 +46,17 @@ def log_dual(lam: Positive) -> float:
 @log_dual.verifier
 def by_minimising_over_x(lam: float) -> float:
     return _lowest(lambda x: lam * x - np.log(x))[1]
+
+
+@log_dual.picture
+def lines_against_the_logarithm(lam: float, answer: float, expected: float) -> Picture | None:
+    x = np.linspace(0.1, 3, 60) / lam
+    drawn = [
+        series("ln x", "given", "curve", x, np.log(x)),
+        series("expected", "expected", "curve", x, lam * x - expected),
+        series("yours", "yours", "curve", x, lam * x - answer),
+    ]
+    return plot("The line λx − g should touch ln x from above", ("x", "value"), drawn)
 
 
 @part

@@ -16,6 +16,7 @@ import scipy
 
 from checker.model import part, reals
 from checker.numeric import expect, gradient, hessian
+from checker.numeric.pictures import Picture, plot, series
 
 Point = Annotated[float, reals(-8.0, 8.0)]
 
@@ -55,3 +56,15 @@ def by_lowering_a_line(xi: float) -> Bound:
     grid = np.linspace(-40, 40, 801)
     expect(np.all(f(grid) <= lam * grid - lowest.fun + 1e-12), "The line is no upper bound")
     return Bound(lam, lowest.fun)
+
+
+@sigmoid_upper_bound.picture
+def bounds_against_the_sigmoid(xi: float, answer: Bound, expected: Bound) -> Picture | None:
+    """In logarithms, where the bound is a line and a small σ can still be seen."""
+    x = xi + np.linspace(-3, 3, 60)
+    drawn = [
+        series("ln σ(x)", "given", "curve", x, scipy.special.log_expit(x)),
+        series("expected", "expected", "curve", x, expected.lam * x - expected.g),
+        series("yours", "yours", "curve", x, answer.lam * x - answer.g),
+    ]
+    return plot("The line λx − g should touch ln σ(x) from above, at ξ", ("x", "value"), drawn)

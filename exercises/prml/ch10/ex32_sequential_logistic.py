@@ -19,6 +19,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from checker.model import Array, Tolerance, choices, part, vectors
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch10.fitted_factors import Gaussian, fit_gaussian
 from exercises.prml.ch10.variational_logistic import (
     Covariance,
@@ -59,3 +60,6 @@ def by_maximising_the_bound(m: Array, S: Array, phi: Array, t: float) -> Absorbe
 
     xi = best_contact(lambda xi: product(xi).log_mass)
     return Absorbed(product(xi).mean, product(xi).cov, xi)
+
+
+absorb_point.picture(gaussians("w", "m_new", "S_new"))

@@ -35,6 +35,7 @@ from checker.model import (
     vectors,
 )
 from checker.numeric import log_normal
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch10.fitted_factors import fit_gaussian, fit_quadratic
 
 D = Dim("D", max=3)
@@ -103,3 +104,6 @@ def by_the_four_steps(m: Array, v: float, site: Exponent, factor: Exponent) -> R
         lambda theta: log_Z + log_normal(theta, mean, variance) - log_cavity(theta), len(m)
     )
     return Refined(mean, variance, log_Z, (c, h, np.diag(curvature).mean()))
+
+
+refine_conjugate.picture(gaussians("θ", "m_new", "v_new"))

@@ -19,6 +19,7 @@ import numpy as np
 
 from checker.model import Array, Draw, Scale, part, positives, reals, rounded, vectors
 from checker.numeric import gradient, hessian, integrate, log_normal
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch10.clutter import (
     ClutterVariance,
     ClutterWeight,
@@ -77,6 +78,9 @@ def by_curvature(m: Array, v: float, m_n: Array, v_n: float) -> Cavity:
     # The log of a Gaussian is quadratic, so one Newton step lands on its mean.
     slope, curvature = gradient(log_ratio, m, np.sqrt(v)), hessian(log_ratio, m, np.sqrt(v))
     return Cavity(m - np.linalg.solve(curvature, slope), -1 / np.diag(curvature).mean())
+
+
+cavity.picture(gaussians("θ", "m_cav", "v_cav"))
 
 
 @part

@@ -26,6 +26,7 @@ import numpy as np
 
 from checker.model import Array, Dim, Draw, matrices, part, positives, rounded, vectors
 from checker.numeric import gradient, hessian, integrate, log_normal
+from checker.numeric.pictures import gaussians
 from exercises.prml.ch10.clutter import (
     ClutterVariance,
     ClutterWeight,
@@ -74,6 +75,9 @@ def by_integration(
 ) -> Moments:
     density = integrate(tilted(x, m_cav, v_cav, w, a), *search_box(x, m_cav, v_cav), rng)
     return Moments(density.mean, density.total_variance / len(x))
+
+
+clutter_moments.picture(gaussians("θ", "m", "v"))
 
 
 def _matched_variance(draw: Draw) -> float:

@@ -1,15 +1,16 @@
-"""What a picture of a mistake shows, as plain data. Nothing is drawn here.
+"""The kinds of picture: a plot, a heat map and a graph.
 
 The gradebook stores pictures as JSON, so they are small and every number in them is finite.
 """
 
+from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 # Whose a series is, which gives it its colour. What is "given" comes from the inputs.
 Role: TypeAlias = Literal["yours", "expected", "given"]
-Style: TypeAlias = Literal["curve", "joined", "points", "bars", "area"]
+Style: TypeAlias = Literal["curve", "joined", "points", "cloud", "bars", "area"]
 Point: TypeAlias = tuple[float, float]
 
 
@@ -31,7 +32,6 @@ class Plot(Struct, frozen=True, tag=True, omit_defaults=True):
     ringed: tuple[Point, ...] = ()
     ring_label: str = "wrong"
     x_counts: bool = False
-    same_scales: bool = False
 
 
 class Grid(Struct, frozen=True):
@@ -79,3 +79,5 @@ class Graph(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 Picture: TypeAlias = Plot | HeatMap | Graph
+# Makes a picture when asked. Most faults are never shown, so most never are.
+Sketch: TypeAlias = Callable[[], Picture | None]
