@@ -64,7 +64,7 @@ def _for_each(
     courses = known.roots[:-1] or known.roots
     exercises = known.select(ids or [e.id for e in known.exercises if e.root in courses])
     if not exercises:
-        raise UsageError(f"There is no `@part` or `@contest` in any file of {courses[0] / 'exercises'}.")
+        raise UsageError(f"There is no `@part` or `@contest` in {courses[0] / 'exercises'}.")
     results = []
     with progress("Verified") as on_progress:
         for result in for_each(work, exercises, workers or cores()):

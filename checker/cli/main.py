@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from checker.cli import audit, author, instructor, student
+from checker.cli import audit, author, instructor, release, student
 from checker.cli.common import warn
 from checker.errors import UsageError
 
@@ -23,6 +23,8 @@ app.command()(student.show)
 app.command()(student.new)
 app.command()(student.check)
 app.command()(audit.audit)
+app.command()(release.init)
+app.command()(release.release)
 app.command()(instructor.grade)
 app.command()(author.verify)
 app.command()(author.manual)

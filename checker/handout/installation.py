@@ -57,9 +57,9 @@ def _checked_out(pyproject: dict[str, Any]) -> Installation:
 
 def _published_commit() -> str:
     """Exercises that were committed to a clone afterwards are the user's own."""
-    if not any(_git("for-each-ref", "refs/remotes/origin/HEAD")):
-        return "HEAD"
-    return _git("merge-base", "HEAD", "origin/HEAD")[0]
+    origin = _git("for-each-ref", "--format=%(objectname)", "refs/remotes/origin")[0].split()
+    is_on_a_branch = any(_git("branch", "--show-current"))
+    return _git("merge-base", "HEAD", *origin)[0] if origin and is_on_a_branch else "HEAD"
 
 
 def _git(*arguments: str) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from checker.handout.installation import DISTRIBUTION, Installation, find_installation
 
 _TAG = "py3-none-any"
-_WHEEL = f"Wheel-Version: 1.0\nGenerator: checker\nRoot-Is-Purelib: true\nTag: {_TAG}\n"
+GENERATOR = "Generator: checker"
 _READABLE_FILE = 0o100644 << 16
 
 
@@ -26,12 +26,22 @@ def wheel_name(installation: Installation) -> str:
     return f"{_stem(installation)}-{_TAG}.whl"
 
 
+def generator_line(installation: Installation) -> str:
+    """It tells apart two wheels of one version, once they are installed."""
+    digest = hashlib.sha256()
+    for name, path in installation.files.items():
+        digest.update(name.encode() + path.read_bytes())
+    return f"{GENERATOR} ({digest.hexdigest()[:12]})"
+
+
 def wheel_bytes(installation: Installation) -> bytes:
     """The same files give the same bytes."""
     info = f"{_stem(installation)}.dist-info"
     contents = {name: path.read_bytes() for name, path in installation.files.items()}
     contents[f"{info}/METADATA"] = installation.metadata.encode()
-    contents[f"{info}/WHEEL"] = _WHEEL.encode()
+    contents[f"{info}/WHEEL"] = (
+        f"Wheel-Version: 1.0\n{generator_line(installation)}\nRoot-Is-Purelib: true\nTag: {_TAG}\n"
+    ).encode()
     contents[f"{info}/entry_points.txt"] = installation.entry_points.encode()
     contents[f"{info}/RECORD"] = _record(contents, f"{info}/RECORD")
     wheel = io.BytesIO()

@@ -53,7 +53,8 @@ def giveaway(judge: Judge, source: str, tests: Sequence[str]) -> str | None:
 def _gives_away(judge: Judge, trial: _Trial, expression: str) -> bool:
     if not (values := trial.seen.get(expression)):
         return False
-    pieces = [*_pieces(trial.right)]
+    inputs = trial.case.inputs.values()
+    pieces = [p for p in _pieces(trial.right) if not any(_resembles(x, p) for x in inputs)]
     if any(_resembles(value, piece) for value in values for piece in pieces):
         return True
     if _is_answer(judge, trial, last := values[-1]):

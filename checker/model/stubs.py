@@ -20,10 +20,15 @@ def stub_source(part: Part) -> str:
     header = f"def {part.name}({', '.join(parameters)}) -> {returns}:"
     if len(header) > _LINE_LENGTH:
         header = f"def {part.name}(\n    {', '.join(parameters)}\n) -> {returns}:"
-    lines = [*part.statement.replace("\\", "\\\\").replace('"""', "'''").splitlines(), ""]
+    docstring = docstring_of(part).replace("\\", "\\\\").replace('"""', "'''")
+    return f'{header}\n    """{docstring}"""\n    raise NotImplementedError'
+
+
+def docstring_of(part: Part) -> str:
+    """The statement and the inputs, indented for a function at the top level."""
+    lines = [*part.statement.splitlines(), ""]
     lines += [f"{name}: {inputs.description}" for name, inputs in part.signature.items()]
-    docstring = "\n".join(f"    {line}".rstrip() for line in lines).strip()
-    return f'{header}\n    """{docstring}\n    """\n    raise NotImplementedError'
+    return "\n".join(f"    {line}".rstrip() for line in lines).strip() + "\n    "
 
 
 def spelled_type(annotation: Any) -> str:

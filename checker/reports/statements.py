@@ -2,16 +2,27 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from checker.model.course import Exercise
+from checker.model.part import Part
 from checker.model.stubs import STUB_IMPORTS, stub_source
 
-_INTRODUCTION = """\
+INTRODUCTION = """\
 Replace each `raise NotImplementedError` with your answer, and keep the functions' names. Run the \
-cell to have your function checked on fresh inputs. Add any cells and helpers that you like.
+cell to have your function checked, and `check.hint()` for a hint. Add any cells and helpers that \
+you like.
 
 Arrays are numpy arrays, and answers must agree to about six significant digits."""
+
+
+class Cell(NamedTuple):
+    kind: Literal["code", "markdown"]
+    source: str
+
+
+IMPORTS = Cell("code", f"{STUB_IMPORTS}\n\nfrom checker import check")
+PROGRESS = Cell("code", "check()  # Your progress on all the parts.")
 
 
 def statement_text(exercise: Exercise) -> str:
@@ -20,19 +31,30 @@ def statement_text(exercise: Exercise) -> str:
 
 
 def starter_notebook(exercises: Sequence[Exercise]) -> str:
+    cells = [Cell("markdown", INTRODUCTION), IMPORTS]
+    for exercise in exercises:
+        cells += [statement_cell(exercise), *map(checked_stub_cell, exercise.parts)]
+    return notebook_text([*cells, PROGRESS])
+
+
+def statement_cell(exercise: Exercise) -> Cell:
+    heading = f"## {exercise.id}: {exercise.title}"
+    return Cell("markdown", f"{heading}\n\n{_as_markdown(exercise.statement)}")
+
+
+def checked_stub_cell(part: Part) -> Cell:
+    return Cell("code", f"@check\n{stub_source(part)}")
+
+
+def notebook_text(cells: Sequence[Cell]) -> str:
+    """The same cells give the same text."""
     import nbformat
 
     v4: Any = nbformat.v4
-    cells = [
-        v4.new_markdown_cell(_INTRODUCTION),
-        v4.new_code_cell(f"{STUB_IMPORTS}\n\nfrom checker import check"),
-    ]
-    for exercise in exercises:
-        heading = f"## {exercise.id}: {exercise.title}"
-        cells.append(v4.new_markdown_cell(f"{heading}\n\n{_as_markdown(exercise.statement)}"))
-        cells += [v4.new_code_cell(f"@check\n{stub_source(part)}") for part in exercise.parts]
+    new = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell}
+    nodes = [new[kind](source, id=f"cell-{n}") for n, (kind, source) in enumerate(cells, start=1)]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return str(v4.writes(v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}))) + "\n"
+    return str(v4.writes(v4.new_notebook(cells=nodes, metadata={"kernelspec": kernel}))) + "\n"
 
 
 def _as_markdown(statement: str) -> str:
