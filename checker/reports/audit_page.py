@@ -39,16 +39,20 @@ class Piece:
 def page(
     title: str, audits: list[tuple[list[Passage], dict[int, list[Step]]]], warnings: list[str]
 ) -> str:
-    pieces = []
-    for passages, steps in audits:
-        macros: dict[str, Macro] = {}
-        expand(_STAND_INS, macros)
-        for place, passage in enumerate(passages):
-            pieces.append(Piece(passage.kind, _content(passage, macros), steps.get(place, [])))
+    pieces = [piece for audit in audits for piece in pieces_of(*audit)]
     everything = [step for piece in pieces for step in piece.steps]
     wrong = [step for step in everything if step.verdict == "wrong"]
     facts = {"title": title, "summary": summary(everything), "warnings": warnings, "wrong": wrong}
     return render("audit.html", pieces=pieces, **facts)
+
+
+def pieces_of(passages: list[Passage], steps: dict[int, list[Step]]) -> list[Piece]:
+    macros: dict[str, Macro] = {}
+    expand(_STAND_INS, macros)
+    return [
+        Piece(passage.kind, _content(passage, macros), steps.get(place, []))
+        for place, passage in enumerate(passages)
+    ]
 
 
 def _content(passage: Passage, macros: dict[str, Macro]) -> str:

@@ -66,11 +66,11 @@ class Definitions:
                 for statement in _statements(cell.source):
                     self._bind(statement, Definition(source.name, cell, statement.node))
 
-    def answer_to(self, part: str, other_parts: Sequence[str] = ()) -> list[Definition]:
-        """The part's own definition, then its helpers. `other_parts` are not followed."""
+    def answer_to(self, part: str, parts: Sequence[str] = ()) -> list[Definition]:
+        """The part's own definition, then its helpers. Other `parts` are not followed."""
         own = self._named(part, "")
         found = [own] if own else []
-        skipped = {self._named(other, "") for other in other_parts}
+        skipped = {self._named(other, "") for other in parts}
         for definition in found:
             for name, attribute in definition.mentions:
                 helper = self._named(name, attribute)

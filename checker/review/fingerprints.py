@@ -20,7 +20,7 @@ def prints_by_part(code: Definitions, parts: Sequence[str]) -> dict[str, Prints]
     """A helper that several parts use counts once, for the first of them."""
     prints, seen = {}, set[Definition]()
     for part in parts:
-        answer = code.answer_to(part, [other for other in parts if other != part])
+        answer = code.answer_to(part, parts)
         prints[part] = prints_of([each for each in answer if each not in seen], code)
         seen.update(answer)
     return prints

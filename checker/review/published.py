@@ -42,8 +42,10 @@ def published_code(scheme: Scheme, config: Path, courses: Iterable[Path]) -> Pub
         assignment = read_assignment(config, [*filter(is_course, courses)])
         library = assignment.library
         published.handed_out += _code_among(assignment.data.values())
+        solved = (library.by_part[name].solved_part(name) for name in assignment.starter)
+        published.handed_out += map(solution_script, solved)
     except UsageError as error:
-        published.gaps.append(f"Code among the assignment's data is not left out. {error}")
+        published.gaps.append(f"The assignment's starter code is not left out. {error}")
         library = Library(filter(is_course, courses))
     for item in scheme.of_kind(Kind.PART):
         try:
