@@ -1,7 +1,7 @@
 """`list`, `show`, `new` and `check`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,18 +9,30 @@ from checker.cli.common import Courses, Json, Kernel, library, report
 from checker.errors import UsageError
 from checker.reports import documents, terminal
 
+if TYPE_CHECKING:
+    from checker.model.course import Exercise
 
-def list_exercises(course: Courses = None, json: Json = False) -> None:
-    """List the exercises, and the functions that each asks for."""
+
+def list_exercises(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(help="A topic, such as: gaussian process. Or part of an id."),
+    ] = None,
+    course: Courses = None,
+    json: Json = False,
+) -> None:
+    """List the exercises, or those on a topic, and the functions that each asks for."""
     exercises = library(course).exercises
+    if words:
+        from checker.model.search import search
+
+        exercises = search(exercises, words)
     document = {"exercises": [*map(documents.of_exercise, exercises)]}
     lines = terminal.table([[exercise.id, exercise.title] for exercise in exercises]).splitlines()
-    margin = " " * (max(len(exercise.id) for exercise in exercises) + 4)
-    entries = (
-        f"{line}\n{margin}{', '.join(e.part_names)}"
-        for line, e in zip(lines, exercises, strict=True)
-    )
-    report(json, document, "\n".join(entries))
+    margin = " " * (max((len(exercise.id) for exercise in exercises), default=0) + 4)
+    names = ([*e.part_names, *(f"{name} (contest)" for name in e.contest_names)] for e in exercises)
+    entries = (f"{line}\n{margin}{', '.join(n)}" for line, n in zip(lines, names, strict=True))
+    report(json, document, "\n".join(entries) or "No exercise matches. Try fewer or other words.")
 
 
 def show(
@@ -50,7 +62,7 @@ def new(
     """Write a starter notebook."""
     from checker.reports.statements import starter_notebook
 
-    exercises = library(course).select(exercise_ids)
+    exercises = _with_parts(library(course).select(exercise_ids))
     if output.suffix.lower() != ".ipynb":
         raise UsageError(f"A notebook's name ends in .ipynb, and {output} does not.")
     if output.exists():
@@ -68,23 +80,34 @@ def check(
     exercise: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Judge all the parts of just this one.")
     ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Check again at each save, until Ctrl-C.")
+    ] = False,
     kernel: Kernel = None,
     course: Courses = None,
     json: Json = False,
 ) -> None:
     """Judge the functions in a file, on fresh inputs. The file runs without the sandbox."""
-    from checker.running.self_check import check_file
+    from checker.model.nearby import courses_near
+    from checker.reports import self_check
+    from checker.running.self_check import SelfCheck
 
-    exercises = library(course)
-    marked = check_file(file, exercises, exercises.select(exercise or []), kernel)
-    passed = sum(verdict.passed for verdict in marked.verdicts)
-    document = {
-        "parts": [*map(documents.of_verdict, marked.verdicts)],
-        "notes": marked.notes,
-        "steps": documents.of_advice(marked.advice),
-    }
-    lines = [*map(terminal.of_verdict, marked.verdicts), *(f"Note: {n}" for n in marked.notes)]
-    if marked.advice.summary:
-        lines.append(f"{terminal.of_advice(marked.advice)} This is advice, and moves no marks.")
-    report(json, document, "\n".join([*lines, f"{passed} of {len(marked.verdicts)} parts pass."]))
-    raise typer.Exit(passed < len(marked.verdicts))
+    exercises = library([*(course or []), *courses_near(file.resolve().parent)])
+    required = _with_parts(exercises.select(exercise or []))
+    with SelfCheck(file, exercises, required, kernel) as own_file:
+        if watch:
+            from checker.cli.watching import check_on_each_save
+
+            raise typer.Exit(check_on_each_save(file, own_file.check, json))
+        marked = own_file.check()
+        report(json, self_check.document_of(marked), self_check.text_of(marked))
+    raise typer.Exit(not self_check.is_all_well(marked.verdicts))
+
+
+def _with_parts(exercises: list["Exercise"]) -> list["Exercise"]:
+    if exercises and not any(exercise.part_names for exercise in exercises):
+        raise UsageError(
+            f"{exercises[0].id} is a contest: its data comes with your instructor's handout, and "
+            "its labels are hidden, so only grading can score it."
+        )
+    return exercises

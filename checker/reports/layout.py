@@ -5,7 +5,6 @@ A verdict holds its values as Python source. A class shares most of them, so lay
 
 import math
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -21,25 +20,14 @@ _ROW = r"\[#(?:,#)*\]"
 _OUTLINE = re.compile(rf"#|np\.array\((?:{_ROW}|\[{_ROW}(?:,{_ROW})*\])\)")
 
 
-@dataclass(frozen=True)
-class LaidOut:
-    """`html` is empty for a value that is best read as its `source`."""
-
-    source: str
-    html: Markup
-    # The wrong shape is easily missed: a column looks much like a vector.
-    shape: str = ""
-
-
 @lru_cache(maxsize=4096)
-def laid_out(source: str, beside: str = "") -> LaidOut:
+def laid_out(source: str, beside: str = "") -> Markup:
     """Entries that differ from those of the value `beside` it are marked."""
     values, others = numbers_in(source), numbers_in(beside)
     if values is None:
-        return LaidOut(source, Markup())
+        return Markup("<pre>{}</pre>").format(source)
     if others is None or not same_shape(values, others):
-        shape = "" if others is None else str(values.shape)
-        return LaidOut(source, _html(values, np.zeros(values.shape, bool), _USUAL_DIGITS), shape)
+        return _html(values, np.zeros(values.shape, bool), _USUAL_DIGITS)
     others = others.reshape(values.shape)
     differs = _differs(values, others)
     pairs = list(zip(values[differs].tolist(), others[differs].tolist(), strict=True))
@@ -48,7 +36,7 @@ def laid_out(source: str, beside: str = "") -> LaidOut:
         for digits in range(_USUAL_DIGITS, _ALL_DIGITS)
         if all(_number(ours, digits) != _number(theirs, digits) for ours, theirs in pairs)
     )
-    return LaidOut(source, _html(values, differs, next(enough, _ALL_DIGITS)))
+    return _html(values, differs, next(enough, _ALL_DIGITS))
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, Self
 
 # What a student may ask of the result of a check.
-RESULT_NAMES = ("verdict", "hint", "inputs", "points", "expected", "returned", "rerun")
+RESULT_NAMES = ("verdict", "hint", "inputs", "points", "expected", "returned", "rerun", "show")
 
 
 class _Idle:
