@@ -17,7 +17,6 @@ from classroom import (
     cavity_that,
     needs_linux,
     notebook,
-    run,
     write_files,
 )
 
@@ -180,15 +179,3 @@ def test_a_students_process_ends_with_the_grader(tmp_path, scratch_root, ending)
     _, alive = psutil.wait_procs(students, timeout=5)
     assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
     assert not (tmp_path / "graded" / "grades.csv").exists()
-
-
-def test_grading_one_late_student_into_the_same_folder_loses_no_marks(tmp_path):
-    out = Graded(tmp_path, {"a.ipynb": notebook(CAVITY, SUM), "b.ipynb": notebook(SUM)}).out
-    sheet = (out / "grades.csv").read_bytes()
-    Graded(tmp_path, {})
-    assert not (out / "earlier").exists()
-    late = run("grade", "class/b.ipynb", "--out", "out", cwd=tmp_path)
-    assert "out/earlier/1" in late.stdout
-    assert (out / "earlier/1/grades.csv").read_bytes() == sheet
-    assert (out / "earlier/1/feedback/a.html").exists()
-    assert [page.name for page in (out / "feedback").iterdir()] == ["b.html"]

@@ -56,14 +56,26 @@ def grade(
         ) from None
 
 
-def demo(out: Out = Path("demo-graded"), kernel: Kernel = None, json: Json = False) -> None:
-    """Grade the sample class."""
+def demo(
+    assignment: Annotated[str, typer.Argument(help="A ready assignment, such as hcrf.")] = "",
+    out: Annotated[Path | None, typer.Option(help="The default is demo-graded.")] = None,
+    kernel: Kernel = None,
+    json: Json = False,
+) -> None:
+    """Grade a sample class."""
     from checker.grading.examiner import NoSandbox
     from checker.grading.grade import Options
     from checker.model.course import BUNDLED
 
     sample = BUNDLED / "notebooks" / "sample_class", BUNDLED / "grading.yml"
     options = Options(cores(), kernel=kernel)
+    out = out or Path(f"demo-{assignment}-graded" if assignment else "demo-graded")
+    if assignment:
+        ready = {path.parent.name: path for path in BUNDLED.glob("assignments/*/grading.yml")}
+        if assignment not in ready:
+            raise UsageError(f"There is no assignment '{assignment}', only {', '.join(ready)}.")
+        sample = ready[assignment].with_name("sample_class"), ready[assignment]
+        options = replace(options, seed=ready[assignment].with_name("sample.seed"))
     try:
         _grade(*sample, out, options, [], json)
     except NoSandbox as reason:
@@ -85,6 +97,7 @@ def _grade(
             source, assignment, out, options, refresh_reports, on_progress
         )
     places = [
+        ["Assignment:", str(config)],
         ["Sandbox:", results.sandbox],
         ["Marks:", f"{out / 'grades.csv'} and {out / 'results.json'}"],
         ["Feedback:", str(out / "feedback")],

@@ -37,8 +37,9 @@ class Paper:
 
 
 class Examining(Protocol):
-    @property
-    def sandbox(self) -> str: ...
+    sandbox: str
+    # How many notebooks it can run at once.
+    capacity: int
 
     def prepare(self, modules: Iterable[str], canaries: Sequence[Path]) -> None:
         """`modules` are likely to be imported. `canaries` are files that must be out of reach."""
@@ -51,8 +52,9 @@ class Examining(Protocol):
 class Examiner:
     """Files under `secrets` are hidden from students, and so is the course."""
 
-    def __init__(self, paper: Paper, secrets: Sequence[Path]) -> None:
+    def __init__(self, paper: Paper, secrets: Sequence[Path], capacity: int = 1) -> None:
         self._paper = paper
+        self.capacity = capacity
         self.sandbox = (sandbox_method() or "") if paper.sandbox else "none"
         if not self.sandbox:
             raise NoSandbox("this system has none")

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
@@ -71,7 +72,7 @@ def grade_class(
             with closing(_examiner(assignment, seed, options, secrets)) as examiner:
                 grader = Grader(assignment, roll, examiner, seed, spare)
                 _prepare(examiner, grader, assignment, jobs, out)
-                _work_through(jobs, grader, examiner, options, book, on_progress)
+                _work_through(jobs, grader, examiner, book, on_progress)
                 sandbox = examiner.sandbox
         enrolled, notes, origin = enrol(roll, source, book)
         courses = [*map(str, assignment.library.roots[:-1])]
@@ -142,7 +143,13 @@ def _examiner(
     items = assignment.scheme.of_kind(Kind.PART)
     parts = [(assignment.exercise_of(item), item.name) for item in items]
     paper = Paper(parts, seed, assignment.limits, assignment.data, options.sandbox, options.kernel)
-    return Examiner(paper, secrets)
+    if not options.scheduler:
+        return Examiner(paper, secrets, options.workers)
+    if not find_spec("distributed"):
+        raise UsageError("--scheduler needs Dask. Install it with: pip install distributed")
+    from checker.grading.cluster import Cluster
+
+    return Cluster(options.scheduler, paper, secrets)
 
 
 def _prepare(
@@ -171,13 +178,12 @@ def _work_through(
     jobs: list[Job],
     grader: Grader,
     examiner: Examining,
-    options: Options,
     book: Gradebook,
     on_progress: Progress,
 ) -> None:
     done = 0
     on_progress(done, len(jobs))
-    with finished_in_batches(grader.grade, jobs, options.workers, examiner.close) as batches:
+    with finished_in_batches(grader.grade, jobs, examiner.capacity, examiner.close) as batches:
         for batch in batches:
             book.save(batch)
             on_progress(done := done + len(batch), len(jobs))

@@ -22,6 +22,7 @@ from checker.running.notebooks import Notebook, Unreadable, read_notebook
 
 MAX_ATTACHMENT_BYTES = 50 * MEGABYTE
 _MAX_SCRIPTS = 20
+_WITHHELD = "Cells that load the contest's data were not run. That costs no marks."
 
 
 @dataclass(frozen=True)
@@ -97,8 +98,16 @@ class Grader:
         if submission.program is None or not parts:
             unread = Verdict("", "", Status.UNREADABLE, " ".join(submission.notes))
             return Marked([replace(unread, exercise=i.exercise, part=i.name) for i in parts], [])
-        known = _still_right(job, submission.file)
-        return self._examiner.mark(job.hand_in.student, submission.program, known)
+        # Training for a contest takes minutes, which would leave no time for the parts.
+        withheld = {name for scorer in self.scorers.values() for name in scorer.data_files}
+        files = {n: p for n, p in submission.program.files.items() if Path(n).name not in withheld}
+        program, known = (
+            replace(submission.program, files=files),
+            _still_right(job, submission.file),
+        )
+        marked = self._examiner.mark(job.hand_in.student, program, known)
+        notes = (_WITHHELD if any(n in note for n in withheld) else note for note in marked.notes)
+        return replace(marked, notes=list(dict.fromkeys(notes)))
 
 
 def _still_right(job: Job, file: str) -> Mapping[str, Verdict]:

@@ -38,7 +38,7 @@ def with_follow_through(
                 answers, stopped = fresh.call(question.calls, seconds, loan)
                 is_answered = loan.used and question.is_answered(answers, stopped)
                 if is_answered and question.judge.judge(answers).passed:
-                    verdicts[question.name] = _credited(question, sorted(loan.used))
+                    verdicts[question.name] = _credited(question, wrong)
                 if stopped:
                     raise stopped
     return list(verdicts.values())
@@ -60,7 +60,9 @@ def _may_call(code: StudentCode, question: Question, earlier: Sequence[Question]
     return bool(loan.used or stopped)
 
 
-def _credited(question: Question, borrowed: list[str]) -> Verdict:
-    names = " and ".join(borrowed)
-    summary = f"It passes with a right {names}, so the mistake there costs marks only once."
-    return question.judge.verdict(Status.FOLLOW_THROUGH, summary)
+def _credited(question: Question, replaced: Sequence[Question]) -> Verdict:
+    return question.judge.verdict(
+        Status.FOLLOW_THROUGH,
+        f"It passes when what failed earlier ({', '.join(q.name for q in replaced)}) is put right, "
+        "so the mistake costs marks only once.",
+    )

@@ -33,13 +33,13 @@ def main(descriptor: int) -> None:
         linux.confine(Policy(**setup["policy"]), Path.cwd(), disk_bytes=0)
     channel.say("Ready")
     while True:
-        peer = Peer(channel, lambda name: _lenient(parts[name]))
+        peer = Peer(channel, lambda name: lenient(parts[name]))
         # An empty message ends one student's turn, and drops the functions that were lent in it.
         while message := channel.receive():
             peer.answer(message)
 
 
-def _lenient(part: Part) -> Callable[..., Any]:
+def lenient(part: Part) -> Callable[..., Any]:
     """The solution, taking lists and columns for vectors as a student's own function may."""
 
     def solve(*arguments: Any, **keywords: Any) -> Any:
