@@ -42,7 +42,7 @@ def grade(
     """Grade a class, and write grades.csv, results.json and a feedback page for each student."""
     from checker.grading.examiner import NoSandbox
     from checker.grading.grade import Options
-    from checker.grading.roll import Sheets
+    from checker.grading.sheets import Sheets
 
     sheets = Sheets(roster=roster, gradebook=gradebook, times=times, column=column)
     options = Options(workers or cores(), not no_sandbox, kernel, sheets, seed, scheduler, force)

@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 import yaml
 
 from checker.errors import UsageError, did_you_mean
-from checker.grading import deadline
+from checker.grading import deadline, sheets
 from checker.grading.items import read_items
 from checker.grading.nodes import Mistake, entries_of, keys_of, number_of, text_of
 from checker.grading.scheme import Item, Kind, Scheme
@@ -18,7 +18,17 @@ MAX_CONFIG_BYTES = 1_000_000
 MAX_DATA_FILES = 2_000
 MAX_DATA_BYTES = 1_000 * MEGABYTE
 _MIN_MEMORY_MB = 64
-_KEYS = ("title", "exercises", "bonus", "manual", "data", "starter", "limits", *deadline.KEYS)
+_KEYS = (
+    "title",
+    "exercises",
+    "bonus",
+    "manual",
+    "data",
+    "starter",
+    "limits",
+    *deadline.KEYS,
+    *sheets.KEYS,
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,7 @@ class Assignment:
     # The files that notebooks find beside them, by their relative names.
     data: dict[str, Path]
     deadline: deadline.Deadline | None
+    sheets: sheets.Sheets
     # Parts that are handed out solved.
     starter: list[str]
 
@@ -78,6 +89,7 @@ def _assignment(path: Path, document: yaml.Node, library: Library) -> Assignment
         library,
         _data(given["data"], path, library) if "data" in given else {},
         deadline.read_deadline(given, path.parent),
+        sheets.read_sheets(given, path.parent),
         _starter(given["starter"], scheme, library) if "starter" in given else [],
     )
 

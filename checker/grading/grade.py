@@ -20,9 +20,10 @@ from checker.grading.grader import Grader, Job
 from checker.grading.moves import as_reported, moves_between
 from checker.grading.records import Basis, Run
 from checker.grading.results import GRADEBOOK_FILE, ClassResults
-from checker.grading.roll import Roll, Sheets, call_roll
+from checker.grading.roll import Roll, call_roll
 from checker.grading.scheme import Kind
 from checker.grading.seed import SEED_FILE, class_seed, released_seed_path
+from checker.grading.sheets import Sheets
 from checker.grading.workers import finished_in_batches
 
 # Enough submissions to tell which libraries the class imports.
@@ -67,7 +68,8 @@ def grade_class(
         sandbox = last_run.sandbox if last_run else ""
         jobs = _jobs(assignment, roll, submissions, seed, options, book)
         if jobs or not sandbox:
-            tables = [path for path in vars(options.sheets).values() if isinstance(path, Path)]
+            named = (*vars(options.sheets).values(), *vars(assignment.sheets).values())
+            tables = [path for path in named if isinstance(path, Path)]
             secrets = [source, spare, *own, *tables, *assignment.library.roots]
             with closing(_examiner(assignment, seed, options, secrets)) as examiner:
                 grader = Grader(assignment, roll, examiner, seed, spare)

@@ -157,6 +157,15 @@ class Gradebook:
             database.execute("DELETE FROM run")
             database.execute("INSERT INTO run VALUES (?)", (_json(run),))
             self._fill("roll", roll)
+            # Once a roster names a group's members, the marks that the group was given are theirs.
+            members = [(who, its.identity.group) for who, its in roll.items()]
+            members = [(who, group) for who, group in members if group and group not in roll]
+            database.executemany(
+                """INSERT OR IGNORE INTO manual
+                SELECT ?, question, record, submission FROM manual WHERE student = ?""",
+                members,
+            )
+            database.executemany("DELETE FROM manual WHERE student = ?2", members)
 
     def note_moves(self, moves: list[Move]) -> None:
         with self._transaction("IMMEDIATE") as database:

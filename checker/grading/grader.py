@@ -105,7 +105,9 @@ class Grader:
             replace(submission.program, files=files),
             _still_right(job, submission.file),
         )
-        marked = self._examiner.mark(job.hand_in.student, program, known)
+        marked = self._examiner.mark(
+            job.hand_in.identity.group or job.hand_in.student, program, known
+        )
         notes = (_WITHHELD if any(n in note for n in withheld) else note for note in marked.notes)
         return replace(marked, notes=list(dict.fromkeys(notes)))
 

@@ -12,7 +12,7 @@ from checker.reports.escaping import on_one_line
 from checker.reports.numbers import points
 
 if TYPE_CHECKING:
-    from checker.grading.results import ClassResults
+    from checker.grading.results import ClassResults, StudentResult
     from checker.judging.verdict import Verdict
     from checker.running.advice import Advice
     from checker.verifying.verify import Findings
@@ -51,7 +51,7 @@ def of_class(results: "ClassResults") -> str:
         counts = ", ".join(f"{statuses[kind]} {kind}" for kind in kinds if statuses[kind])
         late = f"; {result.lateness.share:.0%} off for lateness" if result.lateness.share else ""
         told = counts + late if result.handed_in else "handed in nothing"
-        rows.append([result.student, points(result.total), told])
+        rows.append([_named(result), points(result.total), told])
     flagged = [
         f"{result.student}: {' '.join(result.notes[:3])}"
         for result in results.students
@@ -67,6 +67,11 @@ def of_class(results: "ClassResults") -> str:
     if results.notes:
         sections.append("\n".join(map(on_one_line, results.notes)))
     return "\n\n".join(sections)
+
+
+def _named(result: "StudentResult") -> str:
+    name = result.identity.name
+    return result.student if name in result.student else f"{result.student} ({name})"
 
 
 def _total(value: float | None) -> str:
