@@ -3,12 +3,13 @@
 import functools
 import inspect
 import sys
+from collections.abc import Set
 from pathlib import Path
 from typing import Any, overload
 
 from checker.judging.verdict import Status, Verdict
 from checker.model.course import Library
-from checker.model.nearby import courses_near
+from checker.model.nearby import assigned_parts, courses_near
 from checker.model.part import Function
 from checker.notebook.judgement import fits, judged
 from checker.notebook.places import is_own_file
@@ -68,8 +69,7 @@ class Check:
 
     def _all(self, namespace: dict[str, Any], library: Library) -> Progress:
         defined = _defined_parts(namespace, library)
-        exercises = [e for e in library.exercises if defined.keys() & set(e.part_names)]
-        names = [name for exercise in exercises for name in exercise.part_names]
+        names = _names_to_report(defined.keys(), library)
         others = (n for n, f in namespace.items() if n not in library.by_part and _is_own(f))
         nearly = misspellings(others, set(names) - defined.keys())
         results = [
@@ -106,6 +106,19 @@ def _defined_parts(namespace: dict[str, Any], library: Library) -> dict[str, Fun
     misfits = [name for name, function in defined.items() if not fits(function, name, library)]
     helpers = namesakes(defined, misfits, library)
     return {name: function for name, function in defined.items() if name not in helpers}
+
+
+def _names_to_report(defined: Set[str], library: Library) -> list[str]:
+    """All that a handout assigns, and all the parts of any other exercise that has been begun."""
+    assigned = [name for name in assigned_parts(Path.cwd()) if name in library.by_part]
+    begun = [
+        name
+        for exercise in library.exercises
+        if any(library.by_part[name] is exercise for name in defined)
+        for name in exercise.part_names
+        if name in defined or not set(exercise.part_names) & set(assigned)
+    ]
+    return list(dict.fromkeys([*assigned, *begun]))
 
 
 def _is_own(value: Any) -> bool:
