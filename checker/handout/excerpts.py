@@ -61,6 +61,7 @@ class Excerpt:
         node = _Bare(module).visit(deepcopy(original))
         code = compile(ast.unparse(ast.fix_missing_locations(node)), "<excerpt>", "exec")
         used = [name for name in dict.fromkeys(_globals_of(code)) if name in vars(module)]
+        used = [name for name in used if not name.startswith("__")]
         names = {name: self._name_for(module, name) for name in used}
         for name in _bound_by(node):
             names[name] = self._names.get((module.__name__, name), name)
@@ -142,6 +143,9 @@ class _Bare(ast.NodeTransformer):
         return ast.arg(node.arg)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+        if node.value and not isinstance(node.target, ast.Name):
+            return self.generic_visit(ast.Assign([node.target], node.value))
+        # A field of a NamedTuple or a dataclass needs some annotation.
         node.annotation = ast.Name("object")
         return self.generic_visit(node)
 

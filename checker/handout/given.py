@@ -1,6 +1,6 @@
 """The parts under `starter:`, which are handed out solved."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -15,10 +15,12 @@ from checker.model.stubs import docstring_of
 _TAKEN = ("check", "sys", "Callable")
 
 
-def given_sources(given: Mapping[str, Judge], graded: Mapping[str, Judge]) -> dict[str, str]:
+def given_sources(
+    given: Mapping[str, Judge], graded: Mapping[str, Judge], all_parts: Iterable[str]
+) -> dict[str, str]:
     """A cell for each, in order. Where one uses a graded part, it calls the student's."""
     solutions = {j.part.solve: name for name, j in {**given, **graded}.items() if j.part.solve}
-    excerpt = Excerpt(_TAKEN, solutions)
+    excerpt = Excerpt([*_TAKEN, *all_parts], solutions)
     sources = {}
     for name, judge in given.items():
         assert judge.part.solve

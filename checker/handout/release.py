@@ -64,7 +64,8 @@ def release(
     stem = "-".join(re.findall(r"\w+", assignment.scheme.title.lower()))[:_MAX_STEM] or "assignment"
     notebook, pack = f"{stem}.ipynb", stem + PACK_SUFFIX
     set_up = set_up_source(installation, [pack] if packed else [])
-    sheet = sheet_text(assignment, set_up, given_sources(given, graded), unchecked)
+    sources = given_sources(given, graded, assignment.library.by_part)
+    sheet = sheet_text(assignment, set_up, sources, unchecked)
     files: dict[str, Content] = {
         notebook: sheet.encode(),
         wheel_name(installation): wheel_bytes(installation),

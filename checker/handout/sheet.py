@@ -11,6 +11,8 @@ from checker.reports import statements
 from checker.reports.numbers import points
 from checker.reports.statements import Cell
 
+_CONTEST_MARKS = {Kind.ENTRY: "A file that counts", Kind.PRIZE: "A winning rank"}
+
 
 def exercises_of(assignment: Assignment) -> list[Exercise]:
     """In the notebook's order. One that only gives starter code comes first."""
@@ -60,19 +62,20 @@ def _of_exercise(
             yield Cell("markdown", f"### `{part.name}`\n\nThis one is given, for you to use.")
             yield Cell("code", given[part.name])
     files = {contest.name: contest.file for contest in exercise.contests}
-    for item in items:
-        if item.kind is Kind.ENTRY:
-            hand_in = f"Hand in `{files[item.contest]}` with this notebook."
-            yield Cell("markdown", f"### `{item.name}`\n\n{_worth(item)} {hand_in}")
-            yield Cell("code", "")
-        elif item.kind is Kind.PRIZE:
-            yield Cell("markdown", f"### A winning rank in `{item.contest}`\n\n{_worth(item)}")
+    for name in dict.fromkeys(item.contest for item in items if item.contest):
+        worths = [f"{_CONTEST_MARKS[i.kind]}: {_worth(i)}" for i in items if i.contest == name]
+        yield Cell("markdown", f"### `{name}`\n\n{_hand_in(files[name])} {' '.join(worths)}")
+        yield Cell("code", "")
 
 
 def _of_manual(item: Item) -> Cell:
-    place = f"Hand in `{item.file}` with this notebook." if item.file else "*Your answer:*"
+    place = _hand_in(item.file) if item.file else "*Your answer:*"
     paragraphs = [f"## {item.name}", f"{_worth(item)} Marked by hand.", item.title, place]
     return Cell("markdown", "\n\n".join(filter(None, paragraphs)))
+
+
+def _hand_in(file: str) -> str:
+    return f"Hand in `{file}` with this notebook."
 
 
 def _worth(item: Item) -> str:

@@ -72,7 +72,7 @@ def _is_answer(judge: Judge, trial: _Trial, value: Any) -> bool:
     for answer in [value, *mixed] if len(outputs) > 1 else [value]:
         # A function of one varied input is pasted as it is.
         is_pasted = judge.part.varied is not None
-        pasted = answer if is_pasted else lambda *_, answer=answer: answer
+        pasted: Any = answer if is_pasted else lambda *_, answer=answer: answer
         if _passes(judge, run_here(pasted, trial.case), trial.case):
             return True
     return False
