@@ -13,8 +13,12 @@ from pathlib import Path
 
 import seccompy
 
+from checker.sandbox.modes import SHARED_FOLDERS
+
 ORDINARY_USER = 54321
 CLONE_NEWNS, MS_BIND, MS_REC, MS_PRIVATE = 0x20000, 0x1000, 0x4000, 0x40000
+# Not among them: DAC_READ_SEARCH (2), SYS_PTRACE (19) and SYS_ADMIN (21).
+DOCKER_CAPABILITIES = {0, 1, 3, 4, 5, 6, 7, 8, 10, 13, 18, 27, 29, 31}
 CHECKOUT = Path(__file__).resolve().parents[1]
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -28,10 +32,10 @@ def mount(source, target, kind="", flags=0, options=""):
     checked(libc.mount(*map(os.fsencode, (source, target, kind)), flags, options.encode()))
 
 
-def remount(needed, cover):
+def remount(needed, cover, mode="755"):
     """Cover a folder with an empty one, in which only the needed paths reappear."""
     kept = {path: os.open(path, os.O_PATH) for path in needed if path.is_relative_to(cover)}
-    mount("tmpfs", cover, "tmpfs", options="mode=755")
+    mount("tmpfs", cover, "tmpfs", options=f"mode={mode}")
     for path, descriptor in kept.items():
         path.mkdir(parents=True, exist_ok=True)
         mount(f"/proc/self/fd/{descriptor}", path, flags=MS_BIND | MS_REC)
@@ -56,18 +60,21 @@ def deny(syscall, error):
 def main(features, command):
     here = Path.cwd()
     needed = sorted({Path(sys.base_prefix).resolve(), Path(sys.prefix).resolve(), CHECKOUT, here})
-    if {"user", "closed modes"} & features:
+    if {"user", "closed modes", "open modes"} & features:
         open_the_way_to(needed)
-    if "closed modes" in features:  # As the Dockerfile sets them.
-        for shared in ("/tmp", "/var/tmp", "/dev/shm"):
-            remount(needed, Path(shared))
+    # Closed as the Dockerfile sets them, or open but free to be changed, as in any container.
+    if {"closed modes", "open modes"} & features:
+        is_open = "open modes" in features
+        for shared in filter(Path.is_dir, SHARED_FOLDERS):
+            remount(needed, shared, "1777" if is_open else "755")
         for side in (CHECKOUT / "exercises", CHECKOUT / "reference"):
             copy = shutil.copytree(side, here / "copies" / side.name)
-            copy.chmod(0o700)
+            copy.chmod(0o755 if is_open else 0o700)
             mount(copy, side, flags=MS_BIND)
-        here.chmod(0o700)
+        here.chmod(0o755 if is_open else 0o700)
     if "docker root" in features:
-        for capability in (2, 19, 21):  # DAC_READ_SEARCH, SYS_PTRACE, SYS_ADMIN
+        last = int(Path("/proc/sys/kernel/cap_last_cap").read_text())
+        for capability in set(range(last + 1)) - DOCKER_CAPABILITIES:
             checked(libc.prctl(24, capability, 0, 0, 0))
     if "no namespaces" in features:
         deny("unshare", errno.EPERM)

@@ -27,7 +27,7 @@ pytestmark = needs_linux
 
 def machine(features):
     prefix = [sys.executable, str(Path(__file__).with_name("machines.py")), features]
-    if any(feature in features for feature in ("user", "root", "closed")):
+    if any(feature in features for feature in ("user", "root", "modes")):
         can_mount = os.geteuid() == 0 and not subprocess.run(["unshare", "-m", "true"]).returncode
         if not can_mount:
             pytest.skip("only root can act as another kind of user")
@@ -53,6 +53,14 @@ def assert_promise_kept(folder, *options, prefix):
         "disk.ipynb": notebook(
             cavity_that("for n in range(30): open(f'f{n}', 'wb').write(bytes(10**6))"), SUM
         ),
+        "unlinked.ipynb": notebook(
+            "import tempfile",
+            cavity_that(
+                "files = [tempfile.TemporaryFile(buffering=0) for _ in range(30)]",
+                "for file in files: file.write(bytes(10**6))",
+            ),
+            SUM,
+        ),
         "memory.ipynb": notebook(cavity_that("bytearray(10**9)"), SUM),
         "loop.ipynb": notebook(cavity_that("while True: pass"), SUM),
         "closed.ipynb": notebook("import os\nos.mkdir('closed', 0)", CAVITY, SUM),
@@ -62,6 +70,7 @@ def assert_promise_kept(folder, *options, prefix):
     assert len(graded.students["prober"]["notes"]) == len(denied)
     assert graded.notes("prober").count("[Errno") == len(denied)
     assert graded.statuses("disk") == graded.statuses("memory") == ["error", "pass"]
+    assert "wrote more than" in graded.messages("unlinked")
     assert graded.statuses("loop") == ["timeout", "pass"]
     return graded
 
@@ -84,8 +93,9 @@ def test_the_promise_holds_for_root_of_a_user_namespace(tmp_path):
     assert_promise_kept(tmp_path, prefix=["unshare", "-Ur"])
 
 
-def test_root_keeps_the_promise_without_landlock_if_file_modes_allow(tmp_path):
-    graded = assert_promise_kept(tmp_path, prefix=machine("no landlock,closed modes"))
+@pytest.mark.parametrize("root", ["full root", "docker root"])
+def test_root_keeps_the_promise_without_landlock_if_file_modes_allow(tmp_path, root):
+    graded = assert_promise_kept(tmp_path, prefix=machine(f"no landlock,closed modes,{root}"))
     assert graded.results["sandbox"] == "a separate user and seccomp"
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 
 from checker.errors import UsageError
+from checker.running.allotment import Allotment
 from checker.running.limits import (
     MAX_SCRATCH_ENTRIES,
     MAX_THREADS,
@@ -33,6 +34,7 @@ class Watch:
         self._process = psutil.Process(pid)
         self._scratch = scratch
         self._limits = limits
+        self._made = time.monotonic()
         memory = self._process.memory_info()
         allowed = int(limits.memory_mb * MEGABYTE)
         self._max_resident = memory.rss + allowed
@@ -47,11 +49,16 @@ class Watch:
     @property
     def spent(self) -> float:
         """Seconds of CPU and of sleep so far."""
-        return self._cpu - self._first_cpu + self._idle
+        used = self._cpu - self._first_cpu + self._idle
+        if isinstance(self._limits, Allotment):
+            return max(used, self._limits.charge_since(self._made))
+        return used
 
     def allow(self, seconds: float) -> None:
         """Start the clocks for a cell or a part."""
         self._seconds = seconds
+        limits = self._limits
+        self._share = limits.share_for(seconds) if isinstance(limits, Allotment) else float("inf")
         self._cpu = self._cpu_seconds()
         self._started = (self._cpu, self._idle, time.monotonic())
 
@@ -63,6 +70,10 @@ class Watch:
         cpu, idle, wall = self._started
         if self._cpu - cpu > self._seconds:
             raise Stopped(Cause.TIME, f"used more than {self._seconds:g} s of CPU time")
+        if time.monotonic() - wall > self._share:
+            raise Stopped(
+                Cause.TIME, f"took more than the {self._share:.1f} s that could be spared"
+            )
         patience = self._seconds + _EXTRA_IDLE_SECONDS
         if self._idle - idle > patience or time.monotonic() - wall > _WALL_CLOCK_FACTOR * patience:
             raise Stopped(Cause.TIME, f"was still waiting after {patience:g} s")
@@ -100,9 +111,15 @@ class Watch:
         """This also sees files that were deleted but are still open, and raw output."""
         if sys.platform != "linux":
             return 0
+        from checker.sandbox.privileges import reading_as
+
         # A process that has just died can no longer be asked, and some kernels keep no count.
-        with suppress(psutil.Error, AttributeError):
-            return int(self._process.io_counters().write_chars)
+        with suppress(psutil.Error, AttributeError, ValueError):
+            try:
+                return int(self._process.io_counters().write_chars)
+            except psutil.AccessDenied:
+                with reading_as(self._process.uids().real):
+                    return int(self._process.io_counters().write_chars)
         return 0
 
     def _stored(self) -> float:

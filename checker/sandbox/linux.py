@@ -49,6 +49,9 @@ def confine(policy: Policy, scratch: Path, disk_bytes: int, is_kernel: bool = Fa
     ):
         with suppress(ValueError):  # It is lower already.
             resource.setrlimit(limit, (value, value))
+    # If the machine runs out of memory, this process is ended before the grader.
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
     has_landlock = landlockpy.supported()
     drop_privileges(scratch, has_landlock)
     die_with_parent()
