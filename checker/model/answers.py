@@ -1,5 +1,6 @@
 """What a part's return annotation says about its answer."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
@@ -21,6 +22,8 @@ class Axes:
 
 Vector: TypeAlias = Annotated[Array, Axes(1)]
 Matrix: TypeAlias = Annotated[Array, Axes(2)]
+# The value of a density, which matters as much in its tails as at its peak.
+DensityValue: TypeAlias = Annotated[float, Tolerance(of_largest=0)]
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,10 @@ class Output:
 
     @cached_property
     def tolerance(self) -> Tolerance:
-        return note(self.annotation, Tolerance) or DEFAULT_TOLERANCE
+        """That of a function may be noted on its value."""
+        is_function = get_origin(bare(self.annotation)) is Callable
+        value = get_args(bare(self.annotation))[-1] if is_function else None
+        return note(self.annotation, Tolerance) or note(value, Tolerance) or DEFAULT_TOLERANCE
 
 
 def outputs_of(annotation: Any) -> list[Output]:

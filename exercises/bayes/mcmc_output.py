@@ -22,6 +22,7 @@ import scipy
 
 from checker.model import Array, Draw, Scale, data, part, probabilities, reals
 from checker.numeric import Estimate
+from checker.numeric.pictures import Picture, plot, series
 
 UNIT = Scale()
 _MEMORY = 300  # steps, after which no correlation that is used here leaves a trace
@@ -192,3 +193,18 @@ def by_trying_all_intervals(draws: Array, mass: float) -> Interval:
     ends = np.sort([*combinations(draws, 2)])
     held = ((ends[:, :1] <= draws) & (draws <= ends[:, 1:])).sum(axis=1)
     return Interval(*min(ends[held > mass * len(draws)].tolist(), key=lambda e: e[1] - e[0]))
+
+
+@equal_tailed_interval.picture
+@highest_density_interval.picture
+def over_the_draws(draws: Array, answer: Interval, expected: Interval) -> Picture | None:
+    """Each end of an interval is an upright line through the draws' distribution function."""
+    shown = np.unique(np.linspace(0, len(draws) - 1, 100).astype(int))
+    drawn = [
+        series("the draws", "given", "points", np.sort(draws)[shown], (shown + 1) / len(draws))
+    ]
+    drawn += [series("expected", "expected", "curve", [end, end], [0, 1]) for end in expected]
+    drawn += [series("yours", "yours", "curve", [end, end], [0, 1]) for end in answer]
+    return plot(
+        "The ends of your interval, among the draws", ("value", "share of draws up to it"), drawn
+    )

@@ -25,6 +25,7 @@ from checker.model import (
     Array,
     Draw,
     Matrix,
+    called_at,
     distributions,
     indices,
     matrices,
@@ -34,6 +35,7 @@ from checker.model import (
     sizes,
     vectors,
 )
+from checker.model.answers import DensityValue
 from checker.numeric import Deviation, expect
 from checker.numeric.pictures import gaussians
 from exercises.bayes.mixture_model import (
@@ -203,11 +205,11 @@ def by_importance_sampling(answer: Array, n: int, posterior: Posterior) -> list[
 
 @part
 def mixture_posterior_predictive(
-    x_new: Point,
+    x_new: Annotated[float, called_at(reals(150, 190), times=16)],
     pi: Annotated[Array, distributions(S, K)],
     mu: Annotated[Array, matrices(S, K, 155, 185)],
     sigma: Annotated[Array, matrices(S, K, 4.0, 9.5)],
-) -> float:
+) -> DensityValue:
     """Return the density of a new point at x_new, as estimated from S posterior draws.
 
     Here pi, mu and sigma have shape (S, K), with one draw in each row.
@@ -215,8 +217,12 @@ def mixture_posterior_predictive(
 
 
 @mixture_posterior_predictive.verifier
-def by_slope_of_the_distribution(x_new: float, pi: Array, mu: Array, sigma: Array) -> float:
+def by_slope_of_the_distribution(pi: Array, mu: Array, sigma: Array) -> Callable[[float], float]:
     # A complex step differentiates with no cancellation, so it is accurate in the tails too.
     step = 1e-6
-    below = scipy.special.ndtr((x_new + 1j * step - mu) / sigma)
-    return float(np.average(below, weights=pi).imag / step)
+
+    def slope(x_new: float) -> float:
+        below = scipy.special.ndtr((x_new + 1j * step - mu) / sigma)
+        return float(np.average(below, weights=pi).imag / step)
+
+    return slope

@@ -11,12 +11,14 @@ The last two have the density 0 for x < 0. x may be negative, but is never 0. va
 scale and the entries of alpha are positive.
 """
 
+from collections.abc import Callable
 from typing import Annotated
 
 import numpy as np
 import scipy
 
-from checker.model import Array, Draw, distributions, part, positives, reals
+from checker.model import Array, Draw, called_at, distributions, part, positives, reals
+from checker.model.answers import DensityValue
 from checker.numeric import gradient
 
 
@@ -24,7 +26,12 @@ def _either_side(draw: Draw) -> float:
     return float(draw(reals(-2, -0.2) if draw.number % 4 == 3 else reals(0.2, 3)))
 
 
+def _both_sides(draw: Draw) -> float:
+    return float(draw(reals(-2, -0.2) if draw.rng.random() < 0.3 else reals(0.2, 3)))
+
+
 Point = Annotated[float, reals().drawn_by(_either_side)]
+EachPoint = Annotated[float, called_at(reals().drawn_by(_both_sides), times=16)]
 Weights = Annotated[Array, distributions(3)]
 Mean = Annotated[float, reals(-1, 2)]
 Variance = Annotated[float, positives(0.5, 4)]
@@ -33,22 +40,22 @@ Positive = Annotated[float, positives(0.4, 3)]
 
 @part
 def three_family_density(
-    x: Point,
+    x: EachPoint,
     alpha: Weights,
     mean: Mean,
     variance: Variance,
     rate: Positive,
     shape: Positive,
     scale: Positive,
-) -> float:
+) -> DensityValue:
     """Return the density p(x) when z is not observed."""
 
 
 @three_family_density.verifier
 def by_differencing_the_cdf(
-    x: float, alpha: Array, mean: float, variance: float, rate: float, shape: float, scale: float
-) -> float:
-    return float(_masses_per_length(x, alpha, mean, variance, rate, shape, scale).sum())
+    alpha: Array, mean: float, variance: float, rate: float, shape: float, scale: float
+) -> Callable[[float], float]:
+    return lambda x: float(_masses_per_length(x, alpha, mean, variance, rate, shape, scale).sum())
 
 
 @part

@@ -21,6 +21,7 @@ from checker.model import (
     Dim,
     Draw,
     Scale,
+    called_at,
     matrices,
     part,
     positives,
@@ -28,9 +29,10 @@ from checker.model import (
     sizes,
     vectors,
 )
+from checker.model.answers import DensityValue
 
 DIMENSION, POINTS, UNIT = Dim("D", max=4), Dim("N", max=6), Scale()
-Where = Annotated[Array, vectors(DIMENSION, scale=UNIT)]
+Where = Annotated[Array, called_at(vectors(DIMENSION, scale=UNIT), times=16)]
 Data = Annotated[Array, matrices(POINTS, DIMENSION, scale=UNIT)]
 Width = Annotated[float, positives(0.3, 2, scale=UNIT)]
 Place = Annotated[Array, vectors(DIMENSION)]
@@ -54,13 +56,13 @@ def _kernel(h: float) -> Callable[[Array], Array]:
 
 
 @part
-def kde_density(x: Where, X: Data, h: Width) -> float:
+def kde_density(x: Where, X: Data, h: Width) -> DensityValue:
     """Return p̂(x). x has shape (D,), and X has the data as rows, in any units."""
 
 
 @kde_density.verifier
-def by_coordinates(x: Where, X: Data, h: Width) -> float:
-    return float(_kernel(h)(x - X).prod(axis=1).mean())
+def by_coordinates(X: Data, h: Width) -> Callable[[Array], float]:
+    return lambda x: float(_kernel(h)(x - X).prod(axis=1).mean())
 
 
 @part

@@ -29,6 +29,7 @@ from checker.model import (
     positives,
     rounded,
 )
+from checker.numeric.pictures import Picture, fall_in_one_step
 from exercises.prml.ch09.gaussian_mixture import log_joint
 from exercises.prml.ch09.mixtures import D, K, by_bayes
 from exercises.prml.ch09.prototypes import squared_distances
@@ -81,6 +82,17 @@ def by_bayes_and_least_squares(X: Array, alpha: Array, means: Array, variance: f
     gamma = by_bayes(log_joint(X, alpha, means, [variance] * len(alpha)))
     fits = [np.linalg.lstsq(root[:, None], root[:, None] * X)[0] for root in np.sqrt(gamma.T)]
     return SoftStep(gamma, np.vstack(fits))
+
+
+@soft_kmeans_step.picture
+def likelihood_that_falls(
+    X: Array, alpha: Array, means: Array, variance: float, answer: SoftStep, expected: SoftStep
+) -> Picture | None:
+    settings = means, answer.new_means, expected.new_means
+    tables = (log_joint(X, alpha, mu, [variance] * len(alpha)) for mu in settings)
+    return fall_in_one_step(
+        "log likelihood", *(np.logaddexp.reduce(table, axis=1).sum() for table in tables)
+    )
 
 
 @part

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 import sympy as sp
 
-from checker.model import Array, matrices, positives, vectors
+from checker.model import Array, matrices, positives, reals, vectors
 from checker.proof import Proof, Sym, derivative, dot, entrywise, normal, ones, square, total
 from exercises.bayes.mixture import (
     MeanConditional,
@@ -270,10 +270,13 @@ def means_sorted_alone(x: Array, K: int, alpha: float, n: int, rng: np.random.Ge
 
 
 @mixture_posterior_predictive.derivation(S=2, K=2)
-def derive_predictive(proof: Proof, x_new: Sym, pi: Sym, mu: Sym, sigma: Sym) -> Sym:
+def derive_predictive(proof: Proof, given: Sym, pi: Sym, mu: Sym, sigma: Sym) -> Sym:
+    x_new = given("x_new", reals(), value=lambda mu: mu.mean() + 1)
     components = [*zip(pi, mu, sigma, strict=True)]
-    terms = (p * normal(x_new, m, s**2) for p, m, s in components)
-    density = proof.define("density", sum(terms) / pi.rows)
+    predictive = proof.define_function(
+        "p", lambda at: sum(p * normal(at, m, s**2) for p, m, s in components) / pi.rows
+    )
+    density = predictive(x_new)
     below = (p * (1 + sp.erf((x_new - m) / (s * sp.sqrt(2)))) / 2 for p, m, s in components)
     proof.claim(
         "pick a draw, then a label, then a point: the slope of the chance that it is below x_new",
@@ -281,7 +284,7 @@ def derive_predictive(proof: Proof, x_new: Sym, pi: Sym, mu: Sym, sigma: Sym) ->
         density,
     )
     proof.step("the slope of each Gaussian's distribution function is its density", density)
-    return density
+    return predictive
 
 
 @mixture_posterior_predictive.solution

@@ -10,6 +10,15 @@ from exercises.mix.density import three_family_density, three_family_responsibil
 from reference.prml.ch09.mixtures import normalised
 
 
+def _densities(x: Sym, mean: Sym, variance: Sym, rate: Sym, shape: Sym, scale: Sym) -> list[Sym]:
+    gamma = (x / scale) ** (shape - 1) * sp.exp(-x / scale) / (sp.gamma(shape) * scale)
+    return [
+        normal(x, mean, variance),
+        sp.Piecewise((rate * sp.exp(-rate * x), x > 0), (0, True)),
+        sp.Piecewise((gamma, x > 0), (0, True)),
+    ]
+
+
 def _derive_terms(
     proof: Proof, x: Sym, alpha: Sym, parameters: Sequence[Sym]
 ) -> tuple[list[Sym], list[Sym]]:
@@ -20,29 +29,28 @@ def _derive_terms(
         sp.Piecewise((1 - sp.exp(-rate * x), x > 0), (0, True)),
         sp.Piecewise((sp.lowergamma(shape, x / scale) / sp.gamma(shape), x > 0), (0, True)),
     ]
-    gamma = (x / scale) ** (shape - 1) * sp.exp(-x / scale) / (sp.gamma(shape) * scale)
-    densities = [
-        normal(x, mean, variance),
-        sp.Piecewise((rate * sp.exp(-rate * x), x > 0), (0, True)),
-        sp.Piecewise((gamma, x > 0), (0, True)),
-    ]
+    densities = _densities(x, *parameters)
     masses = [proof.define(f"mass_{k}", alpha[k] * cdfs[k]) for k in range(3)]
     return masses, [proof.define(f"term_{k}", alpha[k] * densities[k]) for k in range(3)]
 
 
 @three_family_density.derivation
 def derive_density(
-    proof: Proof, x: Sym, alpha: Sym, mean: Sym, variance: Sym, rate: Sym, shape: Sym, scale: Sym
+    proof: Proof, alpha: Sym, mean: Sym, variance: Sym, rate: Sym, shape: Sym, scale: Sym
 ) -> Sym:
-    masses, terms = _derive_terms(proof, x, alpha, (mean, variance, rate, shape, scale))
-    density = proof.define("density", sum(terms))
+    x, parameters = proof.scalar("x"), (mean, variance, rate, shape, scale)
+    masses, _ = _derive_terms(proof, x, alpha, parameters)
+    p = proof.define_function(
+        "p", lambda at: sum(alpha[k] * each for k, each in enumerate(_densities(at, *parameters)))
+    )
+    density = p(x)
     for side in (x > 0, x <= 0):
         with proof.case(side):
             title = "the events z = k are disjoint, so their masses below x add up"
             proof.claim(title, derivative(sum(masses), x), density)
             proof.step("differentiate term by term", sum(derivative(mass, x) for mass in masses))
             proof.step("each gives its weight times its own density", density)
-    return density
+    return p
 
 
 def _terms(

@@ -1,14 +1,15 @@
 import numpy as np
 import sympy as sp
 
-from checker.model import Array
+from checker.model import Array, vectors
 from checker.proof import Proof, Sym, integral, normal, square
-from exercises.mix.kde import Error, kde_bias_variance, kde_density, kde_points_needed
+from exercises.mix.kde import DIMENSION, Error, kde_bias_variance, kde_density, kde_points_needed
 from reference.gaussians import log_isotropic
 
 
 @kde_density.derivation(N=3)
-def derive_density(proof: Proof, x: Sym, X: Sym, h: Sym) -> Sym:
+def derive_density(proof: Proof, given: Sym, X: Sym, h: Sym) -> Sym:
+    x = given("x", vectors(DIMENSION), value=lambda X, h: X[0] + h / 2)
     u = proof.vector("u", x.rows)
     volume = proof.define("volume", (2 * sp.pi) ** (x.rows / 2) * h**x.rows)
 
@@ -19,11 +20,14 @@ def derive_density(proof: Proof, x: Sym, X: Sym, h: Sym) -> Sym:
     proof.step("it is a Gaussian without its constant", integral(volume * normal(u, 0, h**2), u))
     proof.step("a Gaussian has mass 1", volume)
 
-    density = proof.define("density", sum(bump(x - point) for point in X) / (len(X) * volume))
+    estimate = proof.define_function(
+        "p", lambda at: sum(bump(at - point) for point in X) / (len(X) * volume)
+    )
+    density = estimate(x)
     mixture = sum(normal(x, point, h**2) for point in X) / len(X)
     proof.claim("the estimate is a mixture with equal weights", mixture, density)
     proof.step("all the components share their constant", density)
-    return density
+    return estimate
 
 
 def _gaussian(x: Array, variance: float) -> float:

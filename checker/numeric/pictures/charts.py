@@ -35,9 +35,13 @@ def plot(
     ring_label: str = "wrong",
     x_counts: bool = False,
 ) -> Plot | None:
+    """`ringed` holds the x and the y of the points at fault."""
     if not all(0 < len(one.points) <= MAX_POINTS for one in drawn):
         return None
-    return Plot(title, *axes, tuple(drawn), _points(*ringed), ring_label, x_counts)
+    rings = _points(*ringed)
+    if not rings and _looks_right(drawn):
+        return None
+    return Plot(title, *axes, tuple(drawn), rings, ring_label, x_counts)
 
 
 def heat_map(
@@ -52,6 +56,17 @@ def heat_map(
         for label, grid in grids.items()
     )
     return HeatMap(title, drawn, tuple(map(tuple, np.argwhere(marked).tolist())), mark_label)
+
+
+def _looks_right(drawn: Sequence[Series]) -> bool:
+    """Whether yours would lie on the expected, and so tell the student that nothing is wrong."""
+    yours, expected, everything = (
+        np.array([point for one in drawn if one.role in roles for point in one.points])
+        for roles in (["yours"], ["expected"], ["yours", "expected", "given"])
+    )
+    if not yours.size or yours.shape != expected.shape:
+        return False
+    return bool((np.abs(yours - expected) <= VISIBLE / 2 * np.ptp(everything, axis=0)).all())
 
 
 def _points(x: ArrayLike, y: ArrayLike) -> tuple[Point, ...]:

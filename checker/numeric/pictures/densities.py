@@ -64,8 +64,7 @@ def betas(variable: str, a: str, b: str) -> Declared:
     """For `part.picture`: the outputs `a` and `b` are those of a Beta distribution."""
 
     def picture(answer: Any, expected: Any) -> Plot | None:
-        pairs = [(getattr(result, a), getattr(result, b)) for result in (answer, expected)]
-        if not all(0 < shape < 1e12 for pair in pairs for shape in pair):
+        if not (pairs := _positive_pairs((answer, expected), a, b)):
             return None
         # A narrow peak would fall between evenly spaced points.
         peaks = [
@@ -76,6 +75,21 @@ def betas(variable: str, a: str, b: str) -> Declared:
         x = np.concatenate([_INSIDE_UNIT_INTERVAL, *peaks])
         title = f"The Beta density with your {a} and {b}"
         return densities(title, variable, x[(x > 0) & (x < 1)], *(_beta(*pair) for pair in pairs))
+
+    return picture
+
+
+def gammas(variable: str, shape: str, rate: str) -> Declared:
+    """For `part.picture`: the outputs `shape` and `rate` are those of a Gamma distribution."""
+
+    def picture(answer: Any, expected: Any) -> Plot | None:
+        if not (pairs := _positive_pairs((answer, expected), shape, rate)):
+            return None
+        x = np.concatenate(
+            [np.linspace(max(a - 4 * a**0.5, a / 20), a + 4 * a**0.5, 60) / b for a, b in pairs]
+        )
+        title = f"The Gamma density with your {shape} and {rate}"
+        return densities(title, variable, x, *(_gamma(*pair) for pair in pairs))
 
     return picture
 
@@ -96,6 +110,16 @@ def _is_positive_definite(matrix: Array) -> bool:
 def _beta(a: float, b: float) -> Density:
     log_mass = lgamma(a) + lgamma(b) - lgamma(a + b)
     return lambda x: np.exp((a - 1) * np.log(x) + (b - 1) * np.log1p(-x) - log_mass)
+
+
+def _gamma(a: float, b: float) -> Density:
+    return lambda x: b * np.exp((a - 1) * np.log(b * x) - b * x - lgamma(a))
+
+
+def _positive_pairs(results: tuple[Any, Any], first: str, second: str) -> list[tuple[float, float]]:
+    """Nothing if a parameter is out of range, or so large that rounding would shape the curve."""
+    pairs = [(getattr(result, first), getattr(result, second)) for result in results]
+    return pairs if all(0 < value < 1e10 for pair in pairs for value in pair) else []
 
 
 def _bells(title: str, variable: str, yours: Moments, target: Moments) -> Plot | None:

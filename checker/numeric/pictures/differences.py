@@ -1,5 +1,7 @@
 """A wrong array beside the expected one. `wrong` is true at the entries that are at fault."""
 
+import re
+
 import numpy as np
 
 from checker.numeric.arrays import Array
@@ -29,7 +31,8 @@ def entries(name: str, got: Array, expected: Array, wrong: Array) -> Picture | N
     if expected.ndim > 2 and expected.squeeze().ndim > 1:
         at = int(np.argmax(wrong.reshape(len(wrong), -1).any(axis=1)))
         return entries(f"{name}[{at}]", got[at], expected[at], wrong[at])
-    title = f"{name}: {_count_wrong(wrong)}"
+    # Names are case-sensitive, so only an article is capitalised.
+    title = f"{re.sub('^the ', 'The ', name.rstrip(','))}: {_count_wrong(wrong)}"
     if expected.squeeze().ndim == 2:
         return _matrices(title, got, expected, wrong)
     return _vectors(title, got.ravel(), expected.ravel(), wrong.ravel())

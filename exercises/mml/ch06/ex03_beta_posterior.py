@@ -11,17 +11,39 @@ Beta distribution.
 x has shape (N,), and N may be anything from 0 to 2,000. alpha and beta are α and β, both positive.
 """
 
+from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from checker.model import Array, Dim, choices, part, positives, probabilities
+from checker.model import (
+    Array,
+    Dim,
+    Draw,
+    called_at,
+    choices,
+    part,
+    positives,
+    probabilities,
+    reals,
+)
+from checker.model.answers import DensityValue
 from checker.numeric.pictures import betas
 from exercises.mml.ch06.unit_interval import on_unit_interval
 
 Flips = Annotated[Array, choices([0, 1], Dim("N", max=9))]
 Positive = Annotated[float, positives(0.3, 6)]
-Probability = Annotated[float, probabilities()]
+
+
+def _not_too_far_out(draw: Draw) -> float:
+    """After many flips, the density far from their mean is too small for a float."""
+    flips = draw["x"]
+    if len(flips) < 100:
+        return float(draw(probabilities()))
+    return round(float(flips.mean() + draw(reals(-0.05, 0.05))), 3)
+
+
+Probability = Annotated[float, called_at(probabilities().drawn_by(_not_too_far_out), times=16)]
 
 
 class BetaParameters(NamedTuple):
@@ -35,7 +57,7 @@ def beta_posterior(x: Flips, alpha: Positive, beta: Positive) -> BetaParameters:
 
 
 @part
-def beta_posterior_pdf(mu: Probability, x: Flips, alpha: Positive, beta: Positive) -> float:
+def beta_posterior_pdf(mu: Probability, x: Flips, alpha: Positive, beta: Positive) -> DensityValue:
     """Return the normalised posterior density at mu, where 0 < mu < 1.
 
     With many flips, B itself is too small for a float.
@@ -46,8 +68,7 @@ for each in (beta_posterior, beta_posterior_pdf):
     each.case("three 1s in five flips", x=[1, 0, 1, 1, 0], alpha=2, beta=2)
     each.case("no flips at all", x=[])
     each.case("nothing but 1s", x=[1, 1, 1, 1])
-beta_posterior.case("2,000 flips", x=[1, 0, 0, 1, 1] * 400)
-beta_posterior_pdf.case("2,000 flips", mu=0.59, x=[1, 0, 0, 1, 1] * 400)
+    each.case("2,000 flips", x=[1, 0, 0, 1, 1] * 400)
 
 
 def _log_joint(log_mu: Array, log_rest: Array, x: Array, alpha: float, beta: float) -> Array:
@@ -68,10 +89,9 @@ beta_posterior.picture(betas("μ", "a", "b"))
 
 
 @beta_posterior_pdf.verifier
-def by_normalising(mu: Probability, x: Flips, alpha: Positive, beta: Positive) -> float:
+def by_normalising(x: Flips, alpha: Positive, beta: Positive) -> Callable[[Array], Array]:
     def log_joint(log_mu: Array, log_rest: Array) -> Array:
         return _log_joint(log_mu, log_rest, x, alpha, beta)
 
-    return float(
-        np.exp(log_joint(np.log(mu), np.log(1 - mu)) - on_unit_interval(log_joint).log_mass)
-    )
+    log_mass = on_unit_interval(log_joint).log_mass
+    return lambda mu: np.exp(log_joint(np.log(mu), np.log(1 - mu)) - log_mass)

@@ -9,17 +9,20 @@ N(· | m, σ²) is the Gaussian density with mean m and standard deviation σ, w
 conditional density p(τ | x), and its mean and variance. The inputs may be in any units.
 """
 
+from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from checker.model import Array, Dim, Scale, part, positives, reals, vectors
+from checker.model import Array, Dim, Scale, called_at, part, positives, reals, vectors
+from checker.model.answers import DensityValue
 from checker.numeric import log_normal, quadrature
 from checker.numeric.arrays import LogDensity
 
 N = Dim("N", max=5)
 UNIT = Scale()
 Number = Annotated[float, reals(scale=UNIT)]
+Target = Annotated[float, called_at(reals(scale=UNIT), times=16)]
 Values = Annotated[Array, vectors(N, scale=UNIT)]
 Width = Annotated[float, positives(0.5, 2.0, scale=UNIT)]
 
@@ -30,15 +33,15 @@ class Moments(NamedTuple):
 
 
 @part
-def nw_density(t_new: Number, x: Number, X: Values, t: Values, sigma: Width) -> float:
+def nw_density(t_new: Target, x: Number, X: Values, t: Values, sigma: Width) -> DensityValue:
     """Return p(τ | x) at τ = t_new."""
 
 
 @nw_density.verifier
-def joint_over_its_integral(t_new: float, x: float, X: Array, t: Array, sigma: float) -> float:
+def joint_over_its_integral(x: float, X: Array, t: Array, sigma: float) -> Callable[[float], float]:
     log_joint = _log_joint(x, X, t, sigma)
     log_marginal = quadrature(log_joint, near=0, within=12 * sigma).log_mass
-    return float(np.exp(log_joint(np.array([[t_new]]))[0] - log_marginal))
+    return lambda t_new: float(np.exp(log_joint(np.array([[t_new]]))[0] - log_marginal))
 
 
 @part

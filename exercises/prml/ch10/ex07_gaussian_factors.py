@@ -17,7 +17,7 @@ Erratum: Early printings of the book have an error in [10.28] and [10.29].
 from typing import Annotated, NamedTuple
 
 from checker.model import Array, part, positives, reals
-from checker.numeric.pictures import gaussians
+from checker.numeric.pictures import gammas, gaussians
 from exercises.prml.ch10.univariate_gaussian import Hyperparameters, Model, Prior, Sample
 
 Precision = Annotated[float, positives()]
@@ -68,3 +68,6 @@ def by_averaging_over_mu(
     x: Array, prior: Hyperparameters, mu_N: float, lam_N: float
 ) -> PrecisionFactor:
     return PrecisionFactor(*Model(x, prior).best_q_tau(mu_N, lam_N))
+
+
+update_q_tau.picture(gammas("τ", "a_N", "b_N"))

@@ -21,6 +21,7 @@ import scipy
 
 from checker.model import Draw, part, positives, reals
 from checker.numeric import expect
+from checker.numeric.pictures import Picture, plot, series
 
 
 def _signed(draw: Draw) -> float:
@@ -91,3 +92,14 @@ def by_swapping_f_for_its_tangent(x: float, xi: float) -> Any:
     grid = np.linspace(-30, 30, 601)
     expect(np.all(bound(grid) <= sigmoid(grid) * (1 + 1e-12)), "It is no lower bound")
     return bound(x)
+
+
+@sigmoid_lower_bound.picture
+def against_the_sigmoid(x: float, answer: float, expected: float) -> Picture | None:
+    line = np.linspace(-8, 8, 81)
+    drawn = [
+        series("σ(x)", "given", "curve", line, scipy.special.expit(line)),
+        series("expected", "expected", "points", x, expected),
+        series("yours", "yours", "points", x, answer),
+    ]
+    return plot("Your bound at x, and the sigmoid that it bounds", ("x", "value"), drawn)

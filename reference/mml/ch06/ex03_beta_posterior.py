@@ -2,7 +2,7 @@ import numpy as np
 import scipy
 import sympy as sp
 
-from checker.model import Array
+from checker.model import Array, probabilities
 from checker.proof import Proof, Sym, entrywise, total
 from exercises.mml.ch06.ex03_beta_posterior import (
     BetaParameters,
@@ -62,16 +62,18 @@ def counts_swapped(x: Array, alpha: float, beta: float) -> BetaParameters:
 
 
 @beta_posterior_pdf.derivation
-def derive_density(proof: Proof, mu: Sym, x: Sym, alpha: Sym, beta: Sym) -> Sym:
+def derive_density(proof: Proof, given: Sym, x: Sym, alpha: Sym, beta: Sym) -> Sym:
+    mu = given("mu", probabilities(), value=lambda x: (x.sum() + 0.7) / (len(x) + 2))
     a, b = _collect_powers(proof, mu, x, alpha, beta)
-    density = proof.define("density", sp.exp(_log_kernel(mu, a, b)) / sp.beta(a, b))
+    p = proof.define_function("p", lambda at: sp.exp(_log_kernel(at, a, b)) / sp.beta(a, b))
+    density = p(mu)
 
     joint = sp.exp(_log_kernel(mu, alpha, beta) + _log_likelihood(mu, x)) / sp.beta(alpha, beta)
     evidence = sp.beta(a, b) / sp.beta(alpha, beta)
     proof.claim("prior × likelihood = evidence × posterior", joint, evidence * density)
     proof.step("collect the powers as above", sp.exp(_log_kernel(mu, a, b)) / sp.beta(alpha, beta))
     proof.step("by its definition, B(a, b) is the mass of the numerator", evidence * density)
-    return density
+    return p
 
 
 @beta_posterior_pdf.solution

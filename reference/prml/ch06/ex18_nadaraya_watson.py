@@ -1,7 +1,7 @@
 import numpy as np
 import scipy
 
-from checker.model import Array
+from checker.model import Array, reals
 from checker.proof import Proof, Sym, integral, normal
 from exercises.prml.ch06.ex18_nadaraya_watson import Moments, nw_density, nw_moments
 
@@ -13,12 +13,15 @@ def _derive_conditional(proof: Proof, at: Sym, x: Sym, X: Sym, t: Sym, sigma: Sy
     weights = [proof.define(f"k{n}", heights[n] / sum(heights)) for n in range(count)]
     joint = _mixture(at, heights, t, sigma) / count
     marginal = integral(_mixture(tau, heights, t, sigma) / count, tau)
-    mixture = _mixture(at, weights, t, sigma)
-    goal = proof.define("p", mixture)
+    goal = _density(proof, weights, t, sigma)(at)
     proof.claim("the joint density over its integral is a mixture", joint / marginal, goal)
     proof.step("each Gaussian in τ has mass 1", joint / (sum(heights) / count))
     proof.step("cancel N, and share the denominator among the terms", goal)
     return weights
+
+
+def _density(proof: Proof, weights: list[Sym], t: Sym, sigma: Sym) -> Sym:
+    return proof.define_function("p", lambda at: _mixture(at, weights, t, sigma))
 
 
 def _mixture(tau: Sym, weights: list[Sym], t: Sym, sigma: Sym) -> Sym:
@@ -26,9 +29,10 @@ def _mixture(tau: Sym, weights: list[Sym], t: Sym, sigma: Sym) -> Sym:
 
 
 @nw_density.derivation(N=3)
-def derive_density(proof: Proof, t_new: Sym, x: Sym, X: Sym, t: Sym, sigma: Sym) -> Sym:
+def derive_density(proof: Proof, given: Sym, x: Sym, X: Sym, t: Sym, sigma: Sym) -> Sym:
+    t_new = given("t_new", reals(), value=lambda t, sigma: t[0] + sigma / 2)
     weights = _derive_conditional(proof, t_new, x, X, t, sigma)
-    return proof.define("p", _mixture(t_new, weights, t, sigma))
+    return _density(proof, weights, t, sigma)
 
 
 def _weights(x: float, X: Array, sigma: float) -> Array:
