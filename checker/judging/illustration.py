@@ -27,7 +27,8 @@ def pictures_of(
     for sketch in sketches_of(part, case, attempt, expected):
         # An author's picture indexes the answer freely, and no verdict may be lost to that.
         with suppress(Exception), np.errstate(all="ignore"):
-            pictures += [picture] if (picture := sketch()) else []
+            if isinstance(picture := sketch(), Picture):
+                pictures.append(picture)
         if len(pictures) == _MAX_PICTURES:
             break
     return tuple(pictures)
