@@ -29,7 +29,9 @@ manual:
   written_answers:
     points: 0
     file: answers.pdf
-    prompt: Hand in your derivations and your results on the validation data as answers.pdf.
+    prompt: >-
+      Write up your derivations, and your results on the validation data. Put all your files in a
+      folder named ID_First_Last, and zip it as ID_First_Last.zip.
 
 starter: [hcrf_features, hcrf_forward_backward, hcrf_log_partition]
 data: [skeleton_viewer.py]
