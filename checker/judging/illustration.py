@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from checker.judging.attempts import Attempt, agrees, probe_points
-from checker.model.answers import WHOLE_ANSWER, Output, Samples, is_named_tuple
+from checker.model.answers import Output, Samples, is_named_tuple
 from checker.model.cases import Case
 from checker.model.part import Part, call_by_name
 from checker.numeric.comparison import Tolerance, close_entries, same_shape, wrong_entries
@@ -48,7 +48,7 @@ def sketches_of(
     for output in part.outputs:
         if all(output.name in found for found in (attempt.faults, attempt.values, expected)):
             got, right = attempt.values[output.name], expected[output.name]
-            name = "The result" if output.position == WHOLE_ANSWER else output.name
+            name = "The result" if len(part.outputs) == 1 else output.name
             if output.position in case.probes:
                 yield partial(_of_function, name, part, case, output, got, right)
             else:

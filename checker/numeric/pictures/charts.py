@@ -55,7 +55,7 @@ def heat_map(
         Grid(label, tuple(tuple(map(_entry, row)) for row in grid.tolist()))
         for label, grid in grids.items()
     )
-    return HeatMap(title, drawn, tuple(map(tuple, np.argwhere(marked).tolist())), mark_label)
+    return HeatMap(title, drawn, tuple((i, j) for i, j in np.argwhere(marked).tolist()), mark_label)
 
 
 def _looks_right(drawn: Sequence[Series]) -> bool:
