@@ -19,7 +19,7 @@ wheel-test: .venv/installed
 	PYTHON=$(BIN)/python sh .ci/try-wheel
 
 benchmark: .venv/installed
-	$(BIN)/python -m benchmarks.against_nbgrader
+	$(BIN)/python -m benchmarks.grading
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,7 @@
 """A class of notebooks that all differ, in a form that both nbgrader and we can grade."""
 
 import random
+from string import Template
 from typing import Any
 
 import numpy as np
@@ -67,6 +68,30 @@ _EXPLORATIONS = (
     "M = np.random.default_rng({n}).normal(size=(4, 4))\nnp.linalg.eigvalsh(M @ M.T + {k})",
 )
 
+_PLOTS = (
+    """xs = np.linspace(-$k, $k, 200)
+plt.figure()
+plt.plot(xs, stats.norm.pdf(xs, 0, $k / 3), label="prior")
+plt.plot(xs, stats.norm.pdf(xs, 1, $k / 5), label="posterior")
+plt.xlabel("x"); plt.legend(); plt.show()""",
+    """fig, ax = plt.subplots()
+ax.hist(np.random.default_rng($k).normal(size=500), bins=20)
+ax.set_title("draws"); plt.show()""",
+    """plt.figure()
+plt.imshow(np.cov(np.random.default_rng($k).normal(size=(6, 30))))
+plt.colorbar(); plt.show()""",
+)
+_DERIVATIONS = (
+    r"""Let \($F\) and \($G\) be symmetric positive definite matrices.
+\[ ($F^{-1} + $G^{-1})^{-1} = ($F^{-1} ($G + $F) $G^{-1})^{-1} = $G ($F $plus $G)^{-1} $F \]""",
+    r"""Completing the square, for scalars:
+\[ \frac{(x - m)^2}{v} + $k x = \frac{x^2 - 2 m x + m^2}{v} + $k x
+= \frac{x^2}{v} $plus \left($k - \frac{2m}{v}\right) x + \frac{m^2}{v} \]""",
+    r"""For the normaliser, with \(w > 0\) and \(s > 0\):
+\[ \frac{\partial}{\partial t} \ln(w + s e^{$k t}) = \frac{$k s e^{$k t}}{w + s e^{$k t}}
+= $k - \frac{$k w}{w $plus s e^{$k t}} \]""",
+)
+
 
 def grading_yml() -> str:
     owners = Library().by_part
@@ -80,7 +105,7 @@ def source_notebook() -> dict[str, Any]:
     """nbgrader's master copy. Its hidden tests hold as many cases as we judge on."""
     cells = [_cell("markdown", "# Homework"), _cell("code", _SETUP)]
     for name, (answer, _) in ANSWERS.items():
-        test = f"### BEGIN HIDDEN TESTS\n{_hidden_test(name)}\n### END HIDDEN TESTS"
+        test = f"### BEGIN HIDDEN TESTS\n{hidden_test(name)}\n### END HIDDEN TESTS"
         cells += [
             _cell("markdown", f"## {name}"),
             _cell("code", answer, grade_id=name, solution=True),
@@ -91,9 +116,9 @@ def source_notebook() -> dict[str, Any]:
 
 
 def filled_in(
-    released: dict[str, Any], rng: random.Random
+    released: dict[str, Any], rng: random.Random, is_illustrated: bool = False
 ) -> tuple[dict[str, Any], dict[str, int]]:
-    """One student's notebook of 25 cells, and the marks that it deserves."""
+    """One student's notebook and the marks that it deserves: 25 cells, and 7 if illustrated."""
     cells, marks = [], {}
     for cell in released["cells"]:
         name = cell["metadata"].get("nbgrader", {}).get("grade_id")
@@ -105,10 +130,24 @@ def filled_in(
     while len(cells) < 25:
         code = rng.choice(_EXPLORATIONS).format(k=rng.randint(2, 40), n=rng.randint(10, 500))
         cells.insert(rng.randint(2, len(cells)), _cell("code", code))
+    if is_illustrated:
+        cells.insert(2, _cell("code", "import matplotlib.pyplot as plt"))
+        for kind, text in (
+            *(("code", p) for p in _PLOTS),
+            *(("markdown", d) for d in _DERIVATIONS),
+        ):
+            cells.insert(rng.randint(3, len(cells)), _cell(kind, _varied(text, rng)))
     return released | {"cells": cells}, marks
 
 
-def _hidden_test(name: str) -> str:
+def _varied(text: str, rng: random.Random) -> str:
+    """With numbers and letters of its own, and at times a wrong sign."""
+    first, second = rng.sample("ABCMPQ", 2)
+    sign = "-" if rng.random() < WRONG_SHARE else "+"
+    return Template(text).safe_substitute(k=rng.randint(2, 40), F=first, G=second, plus=sign)
+
+
+def hidden_test(name: str) -> str:
     exercise = Library().by_part[name]
     part = exercise.solved_part(name)
     judge = Judge(exercise, part, seed=0)

@@ -1,41 +1,42 @@
 """Otter-Grader in an environment of its own, with tests that hold the same cases as nbgrader's."""
 
-import os
-import subprocess
-import sys
-from importlib.metadata import version
+import json
 from pathlib import Path
 from typing import Any
 
-from benchmarks.notebook_class import ANSWERS, POINTS, source_notebook
+from benchmarks import peers
+from benchmarks.notebook_class import ANSWERS, POINTS, hidden_test, source_notebook
 
-PEER = Path(__file__).parent.resolve() / ".peers" / "otter"
-OTTER = str(PEER / "bin" / "otter")
-
-
-def install_otter() -> None:
-    """With the same scientific libraries as ours."""
-    if not (PEER / "installed").exists():
-        subprocess.run([sys.executable, "-m", "venv", PEER], check=True)
-        libraries = [f"{name}=={version(name)}" for name in ("numpy", "scipy", "sympy")]
-        pip = [str(PEER / "bin" / "pip"), "install", "--quiet", "otter-grader==7.0.0", "ipykernel"]
-        subprocess.run([*pip, *libraries], check=True)
-        (PEER / "installed").touch()
-
-
-def otter_environment() -> dict[str, str]:
-    """Its own kernel, and one BLAS thread, as our processes have."""
-    path = f"{PEER / 'bin'}{os.pathsep}{os.environ['PATH']}"
-    inherited = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    return inherited | {"PATH": path, "OPENBLAS_NUM_THREADS": "1"}
+# `otter grade` starts a container for each notebook, and `otter run` an interpreter. This is what
+# both then call, so it is quicker than either.
+_GRADE_HALF = """
+import glob, json, pathlib, sys
+from otter.execute import grade_notebook
+marks = []
+for path in sorted(pathlib.Path("submitted").glob("*/hw/hw.ipynb"))[int(sys.argv[1]) :: 2]:
+    results = grade_notebook(str(path), tests_glob=glob.glob("tests/*.py"), test_dir="tests")
+    marks += [(path.parts[1], name, results.get_score(name)) for name in results.test_files]
+pathlib.Path(f"otter{sys.argv[1]}.json").write_text(json.dumps(marks))
+"""
 
 
-def write_tests(folder: Path) -> None:
+def prepare(course: Path) -> None:
+    peers.install("otter", "otter-grader==7.0.0")
+    _write_tests(course / "tests")
+
+
+def grade(course: Path) -> peers.Marks:
+    python = peers.program("otter", "python")
+    peers.run_together("otter", course, *([python, "-c", _GRADE_HALF, half] for half in "01"))
+    rows = (row for half in "01" for row in json.loads((course / f"otter{half}.json").read_text()))
+    return {(student, name): score for student, name, score in rows}
+
+
+def _write_tests(folder: Path) -> None:
     """One file of Otter's exception-based format for each part."""
     folder.mkdir(parents=True)
-    cells = {_grade_id(cell): cell["source"] for cell in source_notebook()["cells"]}
     for name in ANSWERS:
-        body = "".join(f"    {line}\n" for line in cells[f"test_{name}"].splitlines()[1:-1])
+        body = "".join(f"    {line}\n" for line in hidden_test(name).splitlines())
         (folder / f"{name}.py").write_text(
             "from otter.test_files import test_case\n\n"
             f"OK_FORMAT = False\nname = {name!r}\npoints = {POINTS}\n\n"

@@ -22,8 +22,8 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
+from benchmarks import otter, peers
 from benchmarks.notebook_class import filled_in
-from benchmarks.otter import OTTER, install_otter, otter_environment, released_notebook, write_tests
 from checker import check
 from checker.model.course import Library
 from checker.model.part import Function, Part
@@ -91,15 +91,15 @@ def time_calls(clock: Callable[[], float]) -> None:
 
 
 def time_against_otter(rounds: int) -> None:
-    install_otter()
     ratios = []
     for _ in range(rounds):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            write_tests(folder / "tests")
-            notebook, marks = filled_in(released_notebook(), random.Random())
+            otter.prepare(folder)
+            notebook, marks = filled_in(otter.released_notebook(), random.Random())
             (folder / "hw.ipynb").write_text(json.dumps(notebook))
-            theirs, told = _timed([OTTER, "check", "hw.ipynb"], folder, otter_environment())
+            command = [peers.program("otter", "otter"), "check", "hw.ipynb"]
+            theirs, told = _timed(command, folder, peers.environment("otter"))
             ours, document = _timed([CHECKER, "check", "hw.ipynb", "--json"], folder)
         deserved = {part for part, points in marks.items() if points}
         our_passes = {p["part"] for p in json.loads(document)["parts"] if p["status"] == "pass"}

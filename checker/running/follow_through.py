@@ -51,10 +51,10 @@ def _lendable(questions: Sequence[Question]) -> list[Question]:
 
 def _may_call(code: StudentCode, question: Question, earlier: Sequence[Question]) -> bool:
     """Tried where the notebook is loaded already, with nothing behind the proxies."""
-    if not earlier:
+    if not earlier or not code.program.may_call_any(q.name for q in earlier):
         return False
     if question.name in code.stopped_parts:
-        return code.program.may_call_any(q.name for q in earlier)
+        return True
     loan = Loan(earlier)
     _, stopped = code.call(question.calls, question.seconds(code.limits), loan)
     return bool(loan.used or stopped)

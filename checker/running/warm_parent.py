@@ -18,6 +18,7 @@ from typing import Any, NoReturn
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from checker.running.rehearsals import REHEARSALS
 from checker.runtime.channel import framed
 from checker.runtime.serve import serve
 from checker.runtime.unattended import make_unattended
@@ -40,7 +41,7 @@ def main(descriptor: int) -> None:
             case {"preload": modules}:
                 for module in modules:
                     with suppress(Exception):
-                        importlib.import_module(module)
+                        REHEARSALS.get(module, id)(importlib.import_module(module))
             case {"policy": fields}:
                 policy = Policy(**fields)
                 prepare()
