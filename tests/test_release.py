@@ -110,7 +110,7 @@ def test_the_notebook_holds_what_is_assigned(tmp_path):
     notebook = tmp_path / "handout" / handout.notebook
     nbformat.validate(nbformat.read(notebook, 4))
     text, code = (sources(notebook, kind) for kind in ("markdown", "code"))
-    assert "10 points, and 1 bonus point. **Due Friday 1 March 2030, 17:00 CET.**" in text[0]
+    assert re.search(r"10 points, and 1 bonus point\. \*\*Due\*\* Friday .*2030.* 17:00", text[0])
     assert "### `gaussian_product`\n\n6 points: 1 for `z`, 2 for `c`, 3 for `C`." in text
     assert any(cell.startswith("## why\n") and "Say why." in cell for cell in text)
     assert re.findall(r"@check\ndef (\w+)", "\n".join(code)) == ["gaussian_product", "cavity"]

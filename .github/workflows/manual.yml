@@ -1,14 +1,10 @@
-# Validates a solution manual and builds it. To use this for a course of your own, copy it, and set
-# CHECKER to the git URL of this project or to the path of its wheel.
+# Validates the solution manual and builds it. `checker init` writes one for a course of your own.
 name: Solution manual
 
 on: [push, pull_request]
 
 permissions:
   contents: read
-
-env:
-  CHECKER: .
 
 jobs:
   validate:
@@ -18,7 +14,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: pip install "$CHECKER" pytest
+      - run: pip install . pytest
       - name: Verify each exercise
         run: pytest exercises
       - name: Build the manual

@@ -39,8 +39,8 @@ def _opening(assignment: Assignment) -> str:
     scheme = assignment.scheme
     bonus = total_of(item.points for item in scheme.items if item.is_bonus)
     facts = [_count(scheme.points) + (f", and {_count(bonus, 'bonus ')}." if bonus else ".")]
-    if assignment.deadline and (due := assignment.deadline.due):
-        facts.append(f"**Due {due:%A} {due.day} {due:%B %Y, %H:%M %Z}.**")
+    if assignment.deadline:
+        facts.append(f"**Due** {assignment.deadline}")
     return f"# {scheme.title}\n\n{' '.join(facts)}\n\n{statements.INTRODUCTION}"
 
 

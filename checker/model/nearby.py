@@ -26,6 +26,11 @@ def assigned_parts(folder: Path) -> list[str]:
     return list(dict.fromkeys(name for pack in packs for name in pack.assigned))
 
 
+def assignments_near(folder: Path) -> list[list[str]]:
+    """The parts that each handout in `folder` asks for, the newest last."""
+    return [list(pack.assigned) for pack in _read(_packs_in(folder))]
+
+
 def _packs_in(folder: Path) -> _Versions:
     files = (file for file in folder.glob(f"[!.]*{PACK_SUFFIX}") if file.is_file())
     return tuple(sorted((file.stat().st_mtime_ns, file.resolve()) for file in files))

@@ -47,7 +47,7 @@ def _piece(value: Any) -> Piece:
     if is_deferred := callable(value) and not isinstance(value, Formula):
         value = value()
     is_target = type(value) is Target
-    return Piece(encode(vars(value) if is_target else value), is_deferred, is_target)
+    return Piece(encode(value.as_data() if is_target else value), is_deferred, is_target)
 
 
 def _restored_piece(piece: Piece) -> Any:
@@ -55,8 +55,7 @@ def _restored_piece(piece: Piece) -> Any:
     if piece.is_target:
         from checker.numeric.sampling import Target
 
-        statistics, value = value, Target.__new__(Target)
-        vars(value).update(statistics)
+        value = Target.from_data(value)
     return (lambda: value) if piece.is_deferred else value
 
 
