@@ -1,5 +1,7 @@
 """`list`, `show`, `new` and `check`."""
 
+import gc
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -88,19 +90,26 @@ def check(
     json: Json = False,
 ) -> None:
     """Judge the functions in a file, on fresh inputs. The file runs without the sandbox."""
-    from checker.model.nearby import courses_near
-    from checker.reports import self_check
-    from checker.running.self_check import SelfCheck
+    from checker.running.head_start import launcher_for
 
-    exercises = library([*(course or []), *courses_near(file.resolve().parent)])
-    required = _with_parts(exercises.select(exercise or []))
-    with SelfCheck(file, exercises, required, kernel) as own_file:
+    with ExitStack() as stack:
+        launcher = stack.enter_context(closing(launcher_for(file, kernel)))
+
+        from checker.model.nearby import courses_near
+        from checker.reports import self_check
+        from checker.running.self_check import SelfCheck
+
+        exercises = library([*(course or []), *courses_near(file.resolve().parent)])
+        required = _with_parts(exercises.select(exercise or []))
+        own_file = stack.enter_context(closing(SelfCheck(file, exercises, required, launcher)))
         if watch:
             from checker.cli.watching import check_on_each_save
 
             raise typer.Exit(check_on_each_save(file, own_file.check, json))
         marked = own_file.check()
         report(json, self_check.document_of(marked), self_check.text_of(marked))
+    # Otherwise Python spends a tenth of the whole time collecting sympy on its way out.
+    gc.freeze()
     raise typer.Exit(not self_check.is_all_well(marked.verdicts))
 
 

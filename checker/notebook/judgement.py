@@ -85,12 +85,14 @@ def _with_called_parts(trial: Trial, library: Library) -> Verdict:
 
 def _passes_with_right(faulty: dict[str, Function], trial: Trial, library: Library) -> bool | None:
     """None where a solution is lacking, as in a handout."""
+    from checker.running.solutions_server import lenient
+
     parts = {name: _part(name, library) for name in faulty}
-    right = {name: part.solve for name, part in parts.items() if part.solve}
-    if right.keys() != faulty.keys():
+    if not all(part.solve for part in parts.values()):
         return None
+    right = {name: lenient(part) for name, part in parts.items()}
     outputs = {name: [output.name for output in part.outputs] for name, part in parts.items()}
-    peer: Any = SimpleNamespace(call=lambda name, /, *arguments, **_: right[name](*arguments))
+    peer: Any = SimpleNamespace(call=lambda name, /, *given, **named: right[name](*given, **named))
     namespace = getattr(inspect.unwrap(trial.function), "__globals__", {})
     with substituted(faulty, outputs, namespace, peer):
         return Trial(trial.judge, trial.function).verdict.passed

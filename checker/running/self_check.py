@@ -2,21 +2,18 @@
 
 import re
 from collections.abc import Collection, Sequence
-from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
 
 from checker.errors import UsageError
 from checker.judging.judge import Judge
 from checker.judging.verdict import Status, Verdict
 from checker.model.cases import fresh_seed
 from checker.model.course import Exercise, Library
-from checker.running.launchers import open_launcher
-from checker.running.limits import Limits
 from checker.running.marking import Marked, mark
 from checker.running.names import misspellings, namesakes
 from checker.running.notebooks import Notebook, Unreadable, read_notebook
+from checker.running.process import Launcher
 from checker.running.requests import Question
 from checker.running.signatures import with_signature_explained, written_signature
 from checker.running.stand_ins import StandIns
@@ -26,25 +23,18 @@ from checker.running.student import Program, StudentCode
 class SelfCheck:
     """With `required`, exactly those exercises are judged, whether or not they are attempted.
 
-    Its processes stay warm from one `check` to the next.
+    The launcher and the stand-ins stay warm from one `check` to the next.
     """
 
     def __init__(
-        self, path: Path, library: Library, required: Sequence[Exercise], kernel: str | None
+        self, path: Path, library: Library, required: Sequence[Exercise], launcher: Launcher
     ) -> None:
         self._path, self._library, self._required = path, library, required
-        self._resources = ExitStack()
-        # It is the user's own code, so it runs unconfined, beside its data.
-        self._launcher = self._resources.enter_context(
-            closing(open_launcher(Limits(), None, kernel))
-        )
-        self._stand_ins = self._resources.enter_context(closing(StandIns()))
+        self._launcher = launcher
+        self._stand_ins = StandIns()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._resources.close()
+    def close(self) -> None:
+        self._stand_ins.close()
 
     def check(self) -> Marked:
         try:
