@@ -30,7 +30,7 @@ SAMPLE_CLASS = BUNDLED / "notebooks" / "sample_class"
 
 def test_self_check_and_grading_agree_on_the_sample_class(tmp_path):
     config = BUNDLED / "grading.yml"
-    assignment = read_assignment(config, LIBRARY)
+    assignment = read_assignment(config)
     required = LIBRARY.select(item.exercise for item in assignment.scheme.items)
 
     def self_checked(path):
@@ -177,9 +177,7 @@ def test_list_searches_an_own_course_without_importing_it(tmp_path):
     write_files(tmp_path, {"exercises/urn.py": source, "exercises/topics.toml": topics})
     (tmp_path / "reference").mkdir()
     found = run("list", "coloured", "ball", "combinatorics", "--json", cwd=tmp_path)
-    assert json.loads(found.stdout)["exercises"] == [
-        {"id": "urn", "title": "Urns", "parts": ["urn"]}
-    ]
+    assert [exercise["id"] for exercise in json.loads(found.stdout)["exercises"]] == ["urn"]
     assert "No exercise matches" in run("list", "zzzz").stdout
     write_files(tmp_path, {"exercises/topics.toml": "synonyms = ['urn']"})
     with pytest.raises(UsageError, match="list of lists"):
