@@ -1,6 +1,6 @@
 """What an exercise is made of. An exercise file imports all that it declares from here."""
 
-from checker.model.answers import Matrix, Samples, Vector, called_at
+from checker.model.answers import DensityValue, Matrix, Samples, Vector, called_at
 from checker.model.contest import Examples, Split, contest
 from checker.model.draws import Dim, Draw, Inputs, Scale, rounded
 from checker.model.inputs import (
@@ -29,6 +29,7 @@ from checker.runtime.functions import Oracle
 
 __all__ = [
     "Array",
+    "DensityValue",
     "Dim",
     "Draw",
     "Examples",

@@ -18,6 +18,7 @@ from checker.proof.proof import Evidence, ProofError
 from checker.verifying.contests import Handout, VerifiedContest, check_rules
 from checker.verifying.derivation import DerivedResult
 from checker.verifying.mutants import Survivors, try_mutants
+from checker.verifying.pictures import check_pictures
 from checker.verifying.pieces import check_cases, check_slips, check_statement
 from checker.verifying.verifiers import count_verified_cases
 
@@ -109,6 +110,8 @@ def _verify_part(
         on_part(VerifiedPart(part, len(judge.marked), verified, derived))
     with piece(f"{part.name}, slips"):
         check_slips(judge)
+    with piece(f"{part.name}, pictures"):
+        check_pictures(judge)
 
 
 def _verify_contest(

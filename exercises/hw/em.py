@@ -9,6 +9,7 @@ Work one case on paper first: take x = (1, 10, 20) and R = [[1, 0], [0.4, 0.6], 
 M step, and then an E step from its result. That case is among those tested.
 """
 
+from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ import scipy
 
 from checker.model import Array, Dim, Draw, Scale, distributions, part, rounded, vectors
 from checker.numeric import anywhere, maximiser, on_simplex, positive
+from checker.numeric.pictures import Picture, densities
 from exercises.hw.paths import all_paths
 
 N, K, UNIT = Dim("N", min=2, max=6), Dim("K", max=3), Scale()
@@ -94,6 +96,22 @@ def by_an_optimiser(x: Array, R: Array) -> Mixture:
     domains = on_simplex(ones), anywhere(0 * ones), positive(ones)
     pi, mu, sigma = maximiser(expected_loglik, *domains)
     return Mixture(pi, mu * unit, sigma * unit)
+
+
+@gmm1d_m_step.picture
+def fitted_densities(answer: Mixture, expected: Mixture) -> Picture | None:
+    if not all(np.shape(values) == expected.mu.shape for values in answer):
+        return None
+    if not (answer.sigma > 0).all():
+        return None
+
+    def density(fit: Mixture) -> Callable[[Array], Array]:
+        heights = fit.pi / (np.sqrt(2 * np.pi) * fit.sigma)
+        return lambda x: np.exp(-(((x[:, None] - fit.mu) / fit.sigma) ** 2) / 2) @ heights
+
+    scores = np.linspace(-3.5, 3.5, 100 // len(expected.mu))[:, None]
+    x = np.ravel([fit.mu + fit.sigma * scores for fit in (answer, expected)])
+    return densities("The mixture that you fit", "x", x, density(answer), density(expected))
 
 
 @part
