@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel-test benchmark
+.PHONY: demo test lint wheel-test oldest-test benchmark
 
 demo: .venv/installed
 	$(BIN)/checker demo
@@ -17,6 +17,9 @@ lint: .venv/installed
 
 wheel-test: .venv/installed
 	PYTHON=$(BIN)/python sh .ci/try-wheel
+
+oldest-test: .venv/installed
+	PYTHON=$(BIN)/python sh .ci/try-oldest
 
 benchmark: .venv/installed
 	$(BIN)/python -m benchmarks.grading

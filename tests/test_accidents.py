@@ -67,7 +67,7 @@ threading.stack_size(2**16)"""
 # A kernel takes a second to start, so it meets one accident of each kind.
 IN_A_KERNEL = ("stubborn_loop", "memory", "many_files", "segfault", "hard_exit", "fork_bomb")
 # Filling 400 MB can itself take the one second of CPU.
-QUICK = CONFIG.replace("cell_seconds: 3", "cell_seconds: 1").replace("400", "200")
+QUICK = CONFIG.replace("cell_seconds: 3", "cell_seconds: 1").replace("_mb: 400", "_mb: 200")
 
 
 @pytest.fixture(scope="module", params=WAYS)

@@ -1,6 +1,7 @@
 """Runs that resume, regrade what changed, and keep manual marks."""
 
 import json
+import os
 import random
 import re
 import shutil
@@ -187,3 +188,29 @@ def test_a_full_disk_moves_no_mark(tmp_path, monkeypatch, full):
     resumed = json.loads(run("grade", "class", "--out", "kept", "--json", cwd=tmp_path).stdout)
     assert [student["total"] for student in resumed["students"]] == [5, 2, 3]
     assert not any((tmp_path / "kept").rglob(".draft"))
+
+
+def test_marks_are_the_same_on_a_busy_machine_and_with_any_number_of_workers(tmp_path):
+    """One answer uses half its CPU time, and on the busy machine takes longer than its limit."""
+    burn = "import time\nend = time.process_time() + 0.5\n"
+    slow = burn + cavity_that("while time.process_time() < end: pass")
+    files = FILES | {"slow.py": slow, "endless.py": cavity_that("while True: pass")}
+    calm = Graded(tmp_path, files, "--workers", "1")
+    spin = [sys.executable, "-c", "while True: pass"]
+    pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    with subprocess.Popen([*pinned, *spin]) as other_work:
+        try:
+            busy = Graded(tmp_path, {}, "--workers", "4", "--force", prefix=pinned)
+        finally:
+            other_work.kill()
+    assert busy.results == calm.results
+    assert (busy.statuses("slow")[0], busy.statuses("endless")[0]) == ("pass", "timeout")
+
+
+def test_a_photograph_in_a_markdown_cell_is_kept(tmp_path):
+    images = {"my proof (1).png": {"image/png": ["QUJD\n", "REVG"]}}
+    text = '![p](attachment:my%20proof%20(1).png "title") ![q](attachment:absent.png)'
+    cell = {"cell_type": "markdown", "source": text, "attachments": images}
+    with open_gradebook(Graded(tmp_path, {"s.ipynb": notebook(cell, CAVITY)}).out) as book:
+        kept = book.sources("s")[0].text[0].source
+    assert kept == '![p](data:image/png;base64,QUJDREVG "title") ![q](attachment:absent.png)'

@@ -1,7 +1,8 @@
 """What an audit reports."""
 
+from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 Verdict = Literal["holds", "wrong", "unchecked", "definition"]
 
@@ -29,3 +30,8 @@ class Finding:
     message: str = ""
     counterexample: str = ""
     repair: str = ""
+
+
+def counts(steps: list[Step]) -> dict[str, int]:
+    tally = Counter[str](step.verdict for step in steps)
+    return {verdict: tally[verdict] for verdict in get_args(Verdict)}

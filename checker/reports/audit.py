@@ -1,20 +1,13 @@
 """An audit as terminal text, JSON and GitHub annotations."""
 
-from collections import Counter
 from dataclasses import asdict
 from textwrap import indent
 from typing import Any
 
-from checker.audit import Step
+from checker.audit.steps import Step, counts
 from checker.reports.escaping import on_one_line, visible
 
-_VERDICTS = ("holds", "wrong", "unchecked", "definition")
 _WIDEST_SIDE = 400
-
-
-def counts(steps: list[Step]) -> dict[str, int]:
-    tally = Counter[str](step.verdict for step in steps)
-    return {verdict: tally[verdict] for verdict in _VERDICTS}
 
 
 def summary(steps: list[Step]) -> str:

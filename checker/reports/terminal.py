@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from textwrap import indent
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
@@ -13,7 +12,6 @@ from checker.reports.numbers import points
 
 if TYPE_CHECKING:
     from checker.grading.results import ClassResults, StudentResult
-    from checker.judging.verdict import Verdict
     from checker.running.advice import Advice
     from checker.verifying.verify import Findings
 
@@ -31,11 +29,6 @@ def table(rows: Sequence[Sequence[str]]) -> str:
         for row in cells
     )
     return "\n".join(line.rstrip() for line in lines)
-
-
-def of_verdict(verdict: "Verdict") -> str:
-    head = f"{'✓' if verdict.passed else '✗'} {verdict.exercise} {verdict.part}: {verdict.status}"
-    return head if verdict.passed else f"{head}\n{indent(verdict.message, '    ')}\n"
 
 
 def of_advice(advice: "Advice") -> str:

@@ -1,10 +1,10 @@
 """Audits a notebook's Markdown cells. It is advice, and moves no mark."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 
 from checker.audit import Step, audit_markdown
+from checker.audit.steps import counts
 
 _SECONDS = 3.0
 _MAX_SHOWN = 20
@@ -25,13 +25,10 @@ class Advice:
     @property
     def summary(self) -> str:
         """Empty if the text makes no claim."""
-        counts = Counter(step.verdict for step in self.steps)
-        if counts.total() == counts["definition"]:
+        holds, wrong, unchecked, _ = counts(self.steps).values()
+        if not holds + wrong + unchecked:
             return self.excuse
-        return (
-            f"Written steps: {counts['holds']} hold, {counts['wrong']} wrong, "
-            f"{counts['unchecked']} could not be checked."
-        )
+        return f"Written steps: {holds} hold, {wrong} wrong, {unchecked} could not be checked."
 
 
 def advise(cells: list[tuple[str, str]]) -> Advice:

@@ -7,6 +7,7 @@ from importlib.util import decode_source
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from checker.running.limits import MEGABYTE
 
@@ -24,6 +25,8 @@ _NEXT_STATEMENT = re.compile(r"^[^\s)#]", re.MULTILINE)
 _RETURN = re.compile(r"\breturn\b[ \t]*(?!None\b|\.\.\.)[^\s#]")
 _FUNCTION = re.compile(r"^def[ \t]+(\w{1,100})", re.MULTILINE)
 _MAX_BINDINGS = 20
+_ATTACHED = re.compile(r'attachment:((?:[^()"\n]|\(\d+\)){1,255})(?<! )')
+_MAX_IMAGE_CHARACTERS = 15 * MEGABYTE
 _CONFLICT = re.compile(rb"^<{7}[ \r\n]", re.MULTILINE)
 _SIGNATURES = {b"%pdf": "a PDF", b"<": "a web page", b"pk\x03": "a zip or Word file"}
 
@@ -119,8 +122,24 @@ def _from_json(name: str, document: Any) -> Notebook:
         if isinstance(source, str):
             is_code = cell.get("cell_type", "code") == "code"
             source = source.replace("\r\n", "\n").replace("\r", "\n")
+            source = source if is_code else _with_images(source, cell.get("attachments"))
             (notebook.code if is_code else notebook.text).append(Cell(f"cell {number}", source))
     return notebook
+
+
+def _with_images(text: str, attachments: Any) -> str:
+    """A photograph of a derivation is kept for whoever marks it, where it is first shown."""
+    unused = dict(attachments) if isinstance(attachments, dict) else {}
+
+    def inlined(link: re.Match[str]) -> str:
+        bundle = unused.pop(link[1], None) or unused.pop(unquote(link[1]), None)
+        for kind, data in bundle.items() if isinstance(bundle, dict) else ():
+            encoded = "".join(map(str, data)) if isinstance(data, list) else str(data)
+            if re.fullmatch(r"image/\w+", kind) and len(encoded) <= _MAX_IMAGE_CHARACTERS:
+                return f"data:{kind};base64,{''.join(encoded.split())}"
+        return link[0]
+
+    return _ATTACHED.sub(inlined, text) if unused else text
 
 
 def _joined(lines: list[str], document: dict[str, Any]) -> str:
