@@ -64,16 +64,15 @@ def test_the_failing_input_is_at_hand(cell, source, result):
     assert result.expected.v_cav != result.returned[1]
 
 
-def test_a_part_called_at_several_points_gives_one_failing_call(cell, monkeypatch):
-    parts = (part for exercise in LIBRARY.exercises for part in exercise.parts)
-    name = next(part.name for part in parts if part.varied is not None)
-    monkeypatch.setattr(part_named(name), "verifiers", [])  # It is then judged by its values.
-    cell.names["right"] = solution(name)
-    cell(f"@check\ndef {name}(*arguments):\n    return np.add(right(*arguments), 1)")
-    result = cell.names[name]
-    assert list(result.inputs) == list(part_named(name).signature)
-    np.testing.assert_allclose(result.expected, solution(name)(*result.inputs.values()))
-    np.testing.assert_allclose(result.returned, np.add(result.expected, 1))
+def test_a_part_called_at_several_points_gives_one_failing_call(cell):
+    cell.names["right"] = right = solution("beta_posterior_pdf")
+    cell(
+        "@check\ndef beta_posterior_pdf(*given):\n    return right(*given) * (1 + (given[0] > 0.5))"
+    )
+    result = cell.names["beta_posterior_pdf"]
+    assert list(result.inputs) == list(part_named("beta_posterior_pdf").signature)
+    assert result.expected == pytest.approx(right(**result.inputs))
+    assert result.returned == pytest.approx(2 * result.expected)
 
 
 def test_hints_come_one_at_a_time_and_hold_no_formula(cell):

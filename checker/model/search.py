@@ -43,7 +43,8 @@ class _Topics:
 def search(exercises: Sequence[Exercise], query: Sequence[str]) -> list[Exercise]:
     """Those that match every word: first by name, then by topic, and last by statement."""
     terms = " ".join(query).lower().split()
-    if named := [exercise for exercise in exercises if exercise.id in terms]:
+    named = [exercise for exercise in exercises if exercise.id in terms]
+    if named and len(named) == len(terms):
         return named
     for term in [term for term in terms if _ID.fullmatch(term) and not term.isdigit()]:
         pattern = re.compile(rf"(?:^|-){re.escape(term.rstrip('.'))}(?!\d)")

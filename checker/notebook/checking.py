@@ -9,7 +9,7 @@ from typing import Any, overload
 
 from checker.judging.verdict import Status, Verdict
 from checker.model.course import Library
-from checker.model.nearby import assigned_parts, courses_near
+from checker.model.nearby import assignments_near, courses_near
 from checker.model.part import Function
 from checker.notebook.judgement import fits, judged
 from checker.notebook.places import is_own_file
@@ -109,8 +109,10 @@ def _defined_parts(namespace: dict[str, Any], library: Library) -> dict[str, Fun
 
 
 def _names_to_report(defined: Set[str], library: Library) -> list[str]:
-    """All that a handout assigns, and all the parts of any other exercise that has been begun."""
-    assigned = [name for name in assigned_parts(Path.cwd()) if name in library.by_part]
+    """All that its handout assigns, and all the parts of any other exercise that is begun."""
+    handouts = assignments_near(Path.cwd())
+    handouts = [names for names in handouts if defined & set(names) or len(handouts) == 1]
+    assigned = [name for names in handouts for name in names if name in library.by_part]
     begun = [
         name
         for exercise in library.exercises

@@ -42,7 +42,7 @@ class Progress:
         rows = [(verdict, _remark(verdict)) for verdict in self.verdicts]
         tally = self_check.tally(self.verdicts)
         if failing := next((v for v in self.verdicts if v.case is not None), None):
-            tally += f" check({failing.part}) says more about that one."
+            tally += f" For details, run check({failing.part})."
         lines = [f"{self_check.heading(v)}{'. ' * bool(remark)}{remark}" for v, remark in rows]
         text = "\n".join([*lines, tally])
         show(text, "progress.html", rows=rows, tally=tally, titles=self._titles)
