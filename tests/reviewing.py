@@ -4,10 +4,12 @@ import json
 import signal
 import subprocess
 import sys
+from functools import cache
 from http.client import HTTPConnection
+from shutil import copytree
 from urllib.parse import urlsplit
 
-from classroom import CAVITY, SUM, WRONG_CAVITY, notebook
+from classroom import CAVITY, SUM, WRONG_CAVITY, Graded, notebook
 
 from checker.grading.gradebook import open_gradebook
 
@@ -106,3 +108,14 @@ class Review:
             for mark in result.marks
             if mark.item.name == question and mark.manual
         }
+
+
+@cache
+def _graded_once(folder):
+    return Graded(folder, FILES, config=CONFIG).out
+
+
+def graded_copy(tmp_path, tmp_path_factory):
+    """The class's folder, with its marks in `out`. The grading is done once."""
+    out = _graded_once(tmp_path_factory.getbasetemp() / "reviewed")
+    return copytree(out.parent, tmp_path / "week") / "out"

@@ -7,7 +7,7 @@ import msgspec
 
 from checker.errors import UsageError
 from checker.grading.results import ManualMark
-from checker.review.desk import Outdated, state_of_mark
+from checker.review.desk import AllHaveTheirOwn, Outdated, state_of_mark
 from checker.review.marking import lacks, read_mark
 from checker.review.site import Handler
 
@@ -25,26 +25,27 @@ class Save(Handler):
     def post(self, question: str, student: str) -> None:
         try:
             form = msgspec.json.decode(self.request.body, type=Form)
-            self.site.reports.fall_behind()
             self.write(self.save(question, student, form))
         except Outdated as error:
             self.set_status(409)
             self.write({"message": str(error), "seen": error.seen})
         except (UsageError, msgspec.DecodeError, UnicodeError) as error:
             self.set_status(400)
-            self.write({"message": str(error)})
+            self.write({"message": str(error), "can_replace": isinstance(error, AllHaveTheirOwn)})
 
     @abstractmethod
     def save(self, question: str, student: str, form: Form) -> dict[str, str]: ...
 
-    def typed(self, form: Form, place: int) -> ManualMark:
-        return read_mark(form.points, form.comment, self.desk.scheme.items[place].points)
+    def accept(self, form: Form, place: int) -> ManualMark:
+        typed = read_mark(form.points, form.comment, self.desk.scheme.items[place].points)
+        self.site.reports.fall_behind()
+        return typed
 
 
 class SaveStudent(Save):
     def save(self, question: str, student: str, form: Form) -> dict[str, str]:
         place, student = self.place(question), self.student(student)
-        self.desk.mark_student(student, place, self.typed(form, place), form.seen)
+        self.desk.mark_student(student, place, self.accept(form, place), form.seen)
         return {"message": "Saved.", "seen": state_of_mark(self.desk.manual(student, place))}
 
 
@@ -52,7 +53,7 @@ class SaveGroup(Save):
     def save(self, question: str, student: str, form: Form) -> dict[str, str]:
         self.desk.catch_up()
         place = self.place(question)
-        group, typed = self.desk.group_of(self.student(student), place), self.typed(form, place)
+        group, typed = self.desk.group_of(self.student(student), place), self.accept(form, place)
         if form.seen != self.desk.state_of(group, place) or not group.can_be_marked_at_once:
             raise Outdated("This group has changed. Reload to see it; what you typed is kept.")
         self.desk.mark_group(group, place, typed, form.replaces_own)

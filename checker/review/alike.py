@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from checker.grading.gradebook import Gradebook
-from checker.grading.results import StudentResult
 from checker.grading.scheme import Kind
 from checker.review.definitions import Definition, Definitions
 from checker.review.fingerprints import Prints, prints_by_part, prints_of
@@ -41,7 +40,8 @@ def search(book: Gradebook) -> Findings:
     by_hand_in: dict[object, list[str]] = {}
     for result in results.students:
         if result.handed_in:
-            by_hand_in.setdefault(_hand_in_of(result), []).append(result.student)
+            hand_in = result.identity.group or (result.student,)
+            by_hand_in.setdefault(hand_in, []).append(result.student)
     teams = {members[0]: members for members in by_hand_in.values()}
 
     def work_of(student: str) -> Work:
@@ -54,10 +54,6 @@ def search(book: Gradebook) -> Findings:
         solutions[part] = frozenset(_answer_prints(code, part, parts).keys() - given)
     pairs = alike_pairs({student: work_of(student) for student in teams}, solutions)
     return Findings(rings(pairs), published, {k: v for k, v in teams.items() if len(v) > 1})
-
-
-def _hand_in_of(result: StudentResult) -> object:
-    return result.student
 
 
 def side_by_side(

@@ -23,6 +23,10 @@ class Outdated(UsageError):
         self.seen = seen
 
 
+class AllHaveTheirOwn(UsageError):
+    """Saving would keep what was typed for nobody."""
+
+
 @dataclass(frozen=True)
 class _Reading:
     version: int
@@ -81,6 +85,10 @@ class Desk:
         news = {
             s: marking.shared(old, typed, group.cause.key, replaces_own) for s, old in olds.items()
         }
+        given = marking.given_to(group.cause.key, news.values())
+        if marking.lacks(given, typed):
+            what = "mark" if given.points != typed.points else "comment"
+            raise AllHaveTheirOwn(f"Everyone in this group has their own {what}.")
         self._save(place, {student: new for student, new in news.items() if new != olds[student]})
 
     def catch_up(self) -> None:

@@ -13,7 +13,6 @@ from checker.review.keys import key_of
 _EXCEPTION = re.compile(r"(?:^It raised |\): (?=\w+(?:Error|Exception)\b))(.*)", re.DOTALL)
 _PLACE = re.compile(r" \((?:[^()]|\(\d+\))*\bline \d+.*", re.DOTALL)
 _DECIMAL = re.compile(r"\d+\.\d+(?:e[-+]?\d+)?")
-_QUOTED = re.compile(r"'[^']*'")
 
 
 class Sort(IntEnum):
@@ -31,11 +30,13 @@ class Cause:
     sort: Sort
     title: str
     # What else must be equal, for two causes to be one.
-    mark: str = ""
+    detail: str = ""
+    # A slip that the course foresaw has its own group, even if only one student made it.
+    is_foreseen: bool = False
 
     @property
     def key(self) -> str:
-        return key_of(self.sort.name, self.mark or self.title)
+        return key_of(self.sort.name, self.detail or self.title)
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def groups_of(students: Sequence[StudentResult], place: int) -> list[Group]:
         members[key].append(result.student)
     groups, alone = [], []
     for key, names in members.items():
-        if causes[key].sort is Sort.MISTAKE and len(names) == 1:
+        if causes[key].sort is Sort.MISTAKE and len(names) == 1 and not causes[key].is_foreseen:
             alone += names
         else:
             groups.append(Group(causes[key], names))
@@ -85,7 +86,7 @@ def cause_of(result: StudentResult, place: int) -> Cause:
     if verdict.status is Status.MISSING:
         return Cause(Sort.NO_ANSWER, verdict.summary or "No answer")
     if verdict.slip:
-        return Cause(Sort.MISTAKE, verdict.hint or verdict.slip, f"slip {verdict.slip}")
+        return Cause(Sort.MISTAKE, verdict.hint or verdict.slip, f"slip {verdict.slip}", True)
     if verdict.diagnosis:
         title = verdict.finding or verdict.diagnosis
         return Cause(Sort.MISTAKE, title, f"{verdict.diagnosis} {verdict.finding}")
@@ -95,22 +96,33 @@ def cause_of(result: StudentResult, place: int) -> Cause:
 def _exception(verdict: Verdict) -> Cause | None:
     for text in (*(difference.problem for difference in verdict.differences), verdict.summary):
         if raised := _EXCEPTION.search(text):
-            title = _PLACE.sub("", raised[1]).rstrip(".")
-            # Students' variables have different names, but a missing name is its own mistake.
-            is_about_a_local = title.startswith("UnboundLocalError")
-            return Cause(Sort.MISTAKE, _QUOTED.sub("…", title) if is_about_a_local else title)
+            return Cause(Sort.MISTAKE, _PLACE.sub("", raised[1]).rstrip("."))
     return None
 
 
 def _wrong_values(verdict: Verdict) -> Cause:
     if not verdict.differences:
         return Cause(Sort.MISTAKE, verdict.summary)
-    # One formula, computed in two orders, differs in its last digits.
     values = [
-        "".join(_DECIMAL.sub(lambda number: f"{float(number[0]):.6g}", text).split())
+        "".join(_DECIMAL.sub(_rounded, difference.got or difference.problem).split())
         for difference in verdict.differences
-        for text in (difference.got or difference.problem,)
     ]
     first = verdict.differences[0]
     title = f"{first.problem}: {' '.join(first.got.split())}" if first.got else first.problem
     return Cause(Sort.MISTAKE, title, ascii((verdict.case, values, verdict.right_outputs)))
+
+
+def _rounded(number: re.Match[str]) -> str:
+    """One formula, computed in two orders, differs in its last digits."""
+    return f"{float(number[0]):.6g}"
+
+
+def concerns_of(result: StudentResult) -> list[str]:
+    """Why the instructor should look at this student, if at all."""
+    stranded = [
+        f"{mark.item.name} still has the mark or comment of a group that a regrade moved it out of."
+        for place, mark in enumerate(result.marks)
+        if mark.manual and (sources := {mark.manual.points_from, mark.manual.comment_from} - {""})
+        if sources != {cause_of(result, place).key}
+    ]
+    return stranded + ((result.notes or ["No reason is given."]) if result.needs_attention else [])

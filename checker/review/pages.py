@@ -14,6 +14,7 @@ from checker.reports.pages import render
 from checker.review.alike import side_by_side
 from checker.review.attachments import Attachment
 from checker.review.keys import key_of
+from checker.review.mistakes import concerns_of
 from checker.review.overview import overview_of
 from checker.review.position import position_of
 from checker.review.site import Handler
@@ -24,7 +25,7 @@ _ROWS_PER_PAGE = 100
 
 class OverviewPage(Handler):
     def get(self) -> None:
-        attention = [result for result in self.desk.students.values() if result.needs_attention]
+        attention = [*filter(concerns_of, self.desk.students.values())]
         self.show("overview.html", overview=overview_of(self.desk), attention=attention)
 
 
@@ -35,11 +36,12 @@ class QuestionPage(Handler):
         chosen = self.student(student) if student else None
         position = position_of(self.desk, self.place(question), chosen)
         edition, item = self.desk.edition, position.mark.item
-        answer = await asyncio.to_thread(answer_of, self.desk.book, position.result, item)
-        if edition != self.desk.edition:
-            return await self.get(question, student)
-        self.show("question.html", at=position, item=item, answer=answer)
-        return None
+        if chosen is not None:
+            answer = await asyncio.to_thread(answer_of, self.desk.book, position.result, item)
+            if edition == self.desk.edition:
+                self.show("question.html", at=position, item=item, answer=answer)
+                return
+        self.redirect(self.site.url("question", item.name, position.result.student))
 
 
 class ListPage(Handler):
@@ -57,7 +59,7 @@ class StudentsPage(ListPage):
         words = _folded(query).split()
 
         def is_wanted(result: StudentResult) -> bool:
-            if only == "attention" and not result.needs_attention:
+            if only == "attention" and not concerns_of(result):
                 return False
             if only == "awaiting" and not any(mark.awaits_marking for mark in result.marks):
                 return False

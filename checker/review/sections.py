@@ -10,6 +10,8 @@ from checker.running.notebooks import Cell, Notebook
 
 _HEADING = re.compile(r"^ {0,3}(?:(#{1,6})[ \t]+(.{1,300})|\*\*(.{1,100}?)\*\*)", re.MULTILINE)
 _LEVEL_OF_BOLD = 7
+# It closes the starter notebook.
+_LAST_HEADING = "progress"
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,10 @@ def _under_heading(
         is_ours = False
         for heading in _HEADING.finditer(text):
             depth = len(heading[1] or "") or _LEVEL_OF_BOLD
-            named = _first_named(_plain(heading[2] or heading[3]), ours | others)
+            named = _first_named(title := _plain(heading[2] or heading[3]), ours | others)
             if named in ours:
                 level, is_ours = min(level or depth, depth), True
-            elif named and depth <= level:
+            elif (named or title == _LAST_HEADING) and depth <= level:
                 # What stands above the next question's heading is still this one's.
                 level, is_ours = 0, is_ours or heading.start() > 0
         if (level or is_ours) and not (is_manual and entry.cell in answers):

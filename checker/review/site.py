@@ -19,6 +19,7 @@ from checker.review.access import HEADERS, Access
 from checker.review.chores import Reports, Search
 from checker.review.desk import Desk
 from checker.review.keys import key_of
+from checker.review.mistakes import concerns_of
 
 # The page's policy allows no inline style. In students' text every quote is escaped.
 _INLINE_STYLE = re.compile(r' style="[^"]*"')
@@ -104,5 +105,6 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {"points": points, "verdict": _verdict, "key": key_of}
+    environment.filters["concerns"] = concerns_of
     environment.filters["count"] = "{:,}".format
     return environment

@@ -12,7 +12,7 @@ from checker.review.attachments import Attachment
 from checker.review.definitions import Definitions
 from checker.review.highlighting import Listing, listing, listing_of
 from checker.review.sections import Entry, in_order, section_of
-from checker.review.writing import typeset
+from checker.review.writing import IMAGE_DATA, typeset
 from checker.running.advice import Advice
 from checker.running.notebooks import Cell, Notebook
 
@@ -23,6 +23,10 @@ class Text:
     html: Markup
     # The exercise's statement, which the instructor knows, and so it is folded away.
     is_statement: bool = False
+
+    @property
+    def source(self) -> str:
+        return IMAGE_DATA.sub("data:…", self.cell.source)
 
 
 @dataclass

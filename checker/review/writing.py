@@ -15,8 +15,8 @@ from checker.reports.pages import render
 from checker.running.notebooks import Cell
 
 _LONGEST_TYPESET = 100_000
-_IMAGE_DATA = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
-_IMAGE_TAG = re.compile(rf"<img\b[^<>]{{0,300}}?src=[\"']({_IMAGE_DATA.pattern})[^<>]{{0,300}}>")
+IMAGE_DATA = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
+_IMAGE_TAG = re.compile(rf"<img\b[^<>]{{0,300}}?src=[\"']({IMAGE_DATA.pattern})[^<>]{{0,300}}>")
 _COMMENT = re.compile(r"<!--.{0,2000}?-->", re.DOTALL)
 _BREAK = re.compile(r"<br ?/?>")
 _DEFINES_A_MACRO = re.compile(r"\\(?:(?:re)?newcommand|providecommand|def|DeclareMathOperator)\b")
@@ -54,7 +54,7 @@ def _cell(cell: Cell, macros: list[Passage], steps: list[Step]) -> Markup:
         return slot(Markup('<img src="{}" alt="An image in the notebook">').format(data[0]))
 
     text = _IMAGE_TAG.sub(r"![](\1)", re.sub("[\ue000\ue001]", "\ufffd", cell.source))
-    text = re.sub(r"!\[[^\]\n]{0,300}\]\((\ue000\d+\ue001)\)", r"\1", _IMAGE_DATA.sub(image, text))
+    text = re.sub(r"!\[[^\]\n]{0,300}\]\((\ue000\d+\ue001)\)", r"\1", IMAGE_DATA.sub(image, text))
     if len(text) > _LONGEST_TYPESET:
         return Markup("<pre>{}</pre>").format(text)
     formulas = [passage for passage in of_markdown(cell.label, text) if passage.kind in _DELIMITERS]

@@ -46,6 +46,10 @@ class Box {
     return this.typed.points !== this.saved.points || this.typed.comment !== this.saved.comment;
   }
 
+  get tone() {
+    return this.form.querySelector(".state").dataset.tone;
+  }
+
   tell(tone, message) {
     const state = this.form.querySelector(".state");
     state.dataset.tone = tone;
@@ -61,12 +65,15 @@ class Box {
   }
 
   async act(action) {
+    if (isLeaving) return;
+    if (action === "replace" && !confirm("Replace these students' own marks or comments?")) return;
     if (action === "clear") this.typed = { points: "", comment: "" };
     if (this === shared && !(await own.saveIfDirty())) return;
     // Saving the same mark again confirms it, after a student has handed in anew.
     const isNeeded = this.isDirty || this.typed.points || this === shared;
-    if (isNeeded && !(await this.save(action === "replace"))) return;
-    if (action === "next" && byId("next")) return go(byId("next").href);
+    const saving = isNeeded ? this.save(action === "replace") : Promise.resolve(true);
+    if (action === "next" && byId("next")) return go(byId("next").href, saving);
+    if (!(await saving)) return;
     if (action === "next") this.tell("saved", "Saved. That was the last student.");
     await redraw();
   }
@@ -86,7 +93,7 @@ class Box {
     const typed = this.typed;
     const body = JSON.stringify({ ...typed, seen: this.form.dataset.seen, replaces_own: replacesOwn });
     this.tell("unsaved", "Saving…");
-    let reply = { message: "`checker review` is not answering. What you typed is kept in this browser." };
+    let reply = { message: "The review server is not answering. What you typed is kept in this browser." };
     let isSaved = false;
     try {
       const headers = { "Content-Type": "application/json" };
@@ -98,6 +105,7 @@ class Box {
       // The reply above says so.
     }
     if (reply.seen) this.form.dataset.seen = reply.seen;
+    if (reply.can_replace) this.form.elements.replace.hidden = false;
     if (isSaved) this.saved = typed;
     this.noteTyping("Not saved yet.");
     if (!isSaved) this.tell("failed", `Not saved. ${reply.message}`);
@@ -115,6 +123,7 @@ class Box {
   }
 }
 
+let isLeaving = false;
 const [own, shared] = ["own", "shared"].map((id) => byId(id) && new Box(byId(id)));
 
 async function redraw() {
@@ -125,20 +134,28 @@ async function redraw() {
   for (const old of document.querySelectorAll("[data-follows]")) {
     const scrolled = old.scrollTop;
     const fresh = page.getElementById(old.id);
-    if (fresh) old.replaceWith(fresh), (fresh.scrollTop = scrolled);
+    if (!fresh) continue;
+    old.replaceWith(fresh);
+    fresh.scrollTop = scrolled;
   }
+  showPlace();
   own.follow(page);
   shared?.follow(page);
   showState();
 }
 
-/** Leaving saves the student's box. The group's waits, as a draft, until it is applied. */
-async function go(address) {
-  const wasRefused = own?.form.querySelector(".state").dataset.tone === "failed";
-  const hasSaved = own && (own.isDirty || own.form.querySelector(".state").dataset.tone === "saved");
-  if (own && !wasRefused && !(await own.saveIfDirty())) return;
-  if (hasSaved && !wasRefused) sessionStorage.setItem("saved", own.form.dataset.label);
+/** Leaving saves the student's box. If that was refused, a second try leaves it as a draft. */
+async function go(address, saving = own.tone === "failed" || own.saveIfDirty()) {
+  setLeaving(true);
+  if (!(await saving)) return setLeaving(false);
+  if (own.tone === "saved") sessionStorage.setItem("saved", own.form.dataset.label);
   location.assign(address);
+}
+
+/** Keys that are meant for the next student must not change this one's mark. */
+function setLeaving(value) {
+  isLeaving = value;
+  own.form.elements.points.readOnly = own.form.elements.comment.readOnly = value;
 }
 
 document.addEventListener("click", (event) => {
@@ -169,8 +186,14 @@ document.addEventListener("keydown", (event) => {
     // One who moves by letters wants the next page to take letters too.
     if (link && own) sessionStorage.setItem("by letters", "yes");
   }
-  if (action) event.preventDefault(), action();
+  if (!action) return;
+  event.preventDefault();
+  action();
 });
+
+function showPlace() {
+  document.querySelector(".members [aria-current]")?.scrollIntoView({ block: "nearest" });
+}
 
 function takeFromSession(key) {
   const value = sessionStorage.getItem(key);
@@ -185,7 +208,10 @@ function listDrafts() {
     const link = Object.assign(document.createElement("a"), { href: root + page, textContent: label });
     const discard = Object.assign(document.createElement("button"), { textContent: "Discard" });
     link.title = `${points} ${comment}`;
-    discard.addEventListener("click", () => (localStorage.removeItem(key), location.reload()));
+    discard.addEventListener("click", () => {
+      localStorage.removeItem(key);
+      location.reload();
+    });
     byId("drafts").append(link, discard);
     byId("drafts").hidden = false;
   }
@@ -201,7 +227,7 @@ async function showState() {
     if (!state.is_searching && document.querySelector("[data-awaits-search]")) await showSearch();
   } catch {
     byId("reports").textContent = "";
-    banner = "`checker review` has stopped. Start it again and open its new address; unsaved text is kept.";
+    banner = "checker review has stopped. Start it again and open its new address; unsaved text is kept.";
   }
   byId("banner").textContent = banner;
   byId("banner").hidden = !banner;
@@ -215,8 +241,11 @@ async function showSearch() {
 
 const justSaved = takeFromSession("saved");
 if (own && justSaved && !own.isDirty) own.tell("earlier", `Saved: ${justSaved}.`);
-if (own && !takeFromSession("by letters")) own.form.elements.points.focus(), own.form.elements.points.select();
-document.querySelector(".members [aria-current]")?.scrollIntoView({ block: "nearest" });
+if (own && !takeFromSession("by letters")) {
+  own.form.elements.points.focus();
+  own.form.elements.points.select();
+}
+showPlace();
 // A page that the Back button brings out of the browser's memory would show old marks.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 listDrafts();
