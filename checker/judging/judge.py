@@ -1,6 +1,5 @@
 """The judge of one part on one seed. It is built once and serves a whole class."""
 
-import re
 import time
 import warnings
 from collections.abc import Callable, Sequence
@@ -18,19 +17,18 @@ from checker.judging.attempts import (
     read_answer,
     run_here,
 )
+from checker.judging.diagnosis.diagnoser import Diagnoser
 from checker.judging.illustration import pictures_of
 from checker.judging.plainly_right import PlainlyRight
 from checker.judging.pooling import likeness_of_draws, pool
 from checker.judging.slips import Results, likeness, results_of
 from checker.judging.verdict import Difference, Status, Verdict
-from checker.judging.wording import shown
+from checker.judging.wording import capitalised, shown
 from checker.model.cases import Case, cases_for, unmarked_cases
 from checker.model.course import Exercise
 from checker.model.part import Function, Part, Slip
 from checker.numeric.comparison import Mismatch
 from checker.runtime.calls import call
-
-_OPENING_WORD = re.compile(r"^(the|an|when|two|each|every|some|your|it|no|there|component) ")
 
 
 class Judge:
@@ -82,9 +80,12 @@ class Judge:
         return attempt
 
     def judge_function(
-        self, function: Function, is_own_file: Callable[[str], bool] = lambda _: False
+        self, function: Function, is_own_file: Callable[[str], bool] | None = None
     ) -> Verdict:
         """Judge a function of this process, which must therefore be trusted."""
+        if is_own_file is None:
+            own = getattr(getattr(function, "__code__", None), "co_filename", "")
+            is_own_file = {own}.__contains__
         started = time.process_time()
         answers = [run_here(function, case, is_own_file) for case in self.cases]
         if self.part.seconds and time.process_time() - started > self.part.seconds:
@@ -118,6 +119,11 @@ class Judge:
             right_outputs=self._right_outputs(attempts),
             pictures=pictures_of(self.part, case, first, self.expected[failed[0]]),
         )
+        marked = len(attempts)
+        rows = zip(answers[marked:], self.cases[marked:], self.expected[marked:], strict=False)
+        unmarked = [self.attempt(*row) for row in rows]
+        if found := self._diagnoser.diagnose(answers[:marked], attempts, unmarked):
+            verdict = replace(verdict, diagnosis=found.code.value, finding=found.sentence)
         if slip := self._recognise(attempts):
             verdict = replace(verdict, slip=slip.name, hint=slip.sentence)
         return verdict
@@ -149,6 +155,10 @@ class Judge:
         rows = zip(answers[: len(self.marked)], self.marked, strict=True)
         pool(attempts := [self.attempt(answer, *pair) for answer, pair in rows])
         return attempts
+
+    @cached_property
+    def _diagnoser(self) -> Diagnoser:
+        return Diagnoser(self.part, self.cases, self.marked)
 
     @cached_property
     def _plainly_right(self) -> PlainlyRight:
@@ -190,7 +200,5 @@ class Judge:
 
 
 def difference_of(fault: Mismatch) -> Difference:
-    # Names are case-sensitive (c and C), so only a plain opening word is capitalised.
-    problem = _OPENING_WORD.sub(lambda word: word[0].capitalize(), fault.problem)
     got, expected = ("" if value is None else shown(value) for value in (fault.got, fault.expected))
-    return Difference(problem.rstrip("."), got, expected)
+    return Difference(capitalised(fault.problem).rstrip("."), got, expected)

@@ -1,5 +1,6 @@
 """Values as a student reads them in feedback."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,12 @@ from checker.runtime.trees import Tree
 
 _MAX_ENTRIES = 80
 _MAX_CHARACTERS = 2_000
+_OPENING_WORD = re.compile(r"^(the|an|when|two|each|every|some|your|it|no|there|component) ")
+
+
+def capitalised(sentence: str) -> str:
+    """Names are case-sensitive (c and C), so only a plain opening word is capitalised."""
+    return _OPENING_WORD.sub(lambda word: word[0].capitalize(), sentence)
 
 
 def kind_of(value: Any) -> str:
