@@ -17,6 +17,7 @@ from checker.judging.attempts import (
     read_answer,
     run_here,
 )
+from checker.judging.diagnosis.codes import Finding
 from checker.judging.diagnosis.diagnoser import Diagnoser
 from checker.judging.illustration import pictures_of
 from checker.judging.plainly_right import PlainlyRight
@@ -24,11 +25,17 @@ from checker.judging.pooling import likeness_of_draws, pool
 from checker.judging.slips import Results, likeness, results_of
 from checker.judging.verdict import Difference, Status, Verdict
 from checker.judging.wording import capitalised, shown
-from checker.model.cases import Case, cases_for, unmarked_cases
+from checker.model.cases import Case, cases_for
 from checker.model.course import Exercise
 from checker.model.part import Function, Part, Slip
+from checker.model.unmarked import unmarked_cases
 from checker.numeric.comparison import Mismatch
-from checker.runtime.calls import call
+from checker.runtime.calls import Raised, call
+from checker.time_limit import holds_within
+
+# No author has tried the solution on the unmarked cases, so it might never end there.
+_UNMARKED_SECONDS = 1.0
+_UNANSWERED = Attempt(raised=Raised("Unanswered", ""))
 
 
 class Judge:
@@ -46,10 +53,21 @@ class Judge:
             self.expected = [*map(self._expected_on, self.cases)]
         except Exception as error:
             raise CourseError(exercise.explain(error, exercise.reference_path)) from error
-        for case in unmarked_cases(part, seed):
-            with suppress(Exception), warnings.catch_warnings(action="ignore"):
-                self.expected.append(self._expected_on(case))
-                self.cases.append(case)
+        for case, expected in self._solved_unmarked(seed):
+            self.cases.append(case)
+            self.expected.append(expected)
+
+    def _solved_unmarked(self, seed: int) -> list[tuple[Case, dict[str, Any]]]:
+        solved = []
+
+        def solve_each() -> bool:
+            for case in unmarked_cases(self.part, seed):
+                with suppress(Exception):
+                    solved.append((case, self._expected_on(case)))
+            return True
+
+        with warnings.catch_warnings(action="ignore"):
+            return solved if holds_within(_UNMARKED_SECONDS, solve_each) else []
 
     @cached_property
     def marked(self) -> list[tuple[Case, dict[str, Any]]]:
@@ -119,10 +137,7 @@ class Judge:
             right_outputs=self._right_outputs(attempts),
             pictures=pictures_of(self.part, case, first, self.expected[failed[0]]),
         )
-        marked = len(attempts)
-        rows = zip(answers[marked:], self.cases[marked:], self.expected[marked:], strict=False)
-        unmarked = [self.attempt(*row) for row in rows]
-        if found := self._diagnoser.diagnose(answers[:marked], attempts, unmarked):
+        if found := self._diagnose(answers, attempts):
             verdict = replace(verdict, diagnosis=found.code.value, finding=found.sentence)
         if slip := self._recognise(attempts):
             verdict = replace(verdict, slip=slip.name, hint=slip.sentence)
@@ -156,9 +171,15 @@ class Judge:
         pool(attempts := [self.attempt(answer, *pair) for answer, pair in rows])
         return attempts
 
+    def _diagnose(self, answers: Sequence[Any], attempts: list[Attempt]) -> Finding | None:
+        answered = [*zip(answers, self.cases, self.expected, strict=False)][len(attempts) :]
+        unmarked = [self.attempt(*row) for row in answered]
+        unanswered = [_UNANSWERED] * (len(self.cases) - len(answers))
+        return self._diagnoser.diagnose(answers, attempts + unmarked + unanswered)
+
     @cached_property
     def _diagnoser(self) -> Diagnoser:
-        return Diagnoser(self.part, self.cases, self.marked)
+        return Diagnoser(self.part, self.cases, self.expected)
 
     @cached_property
     def _plainly_right(self) -> PlainlyRight:

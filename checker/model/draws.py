@@ -47,6 +47,14 @@ class Scale:
 
 
 @dataclass(frozen=True)
+class Neutral:
+    """The plainest value of an input. `words` follow its name, and `like` makes it in a shape."""
+
+    words: str
+    like: Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
 class Inputs:
     """How one parameter is drawn, and what students and derivations may assume of it."""
 
@@ -54,10 +62,13 @@ class Inputs:
     description: str
     shape: tuple[Dim | int, ...] = ()
     kind: Kind = "data"
+    neutral: Neutral | None = None
+    # It is drawn on its own, and so no other input can stand in for it.
+    is_free: bool = False
 
     def drawn_by(self, sample: Callable[["Draw"], Any]) -> "Inputs":
         """The same kind of input, drawn another way: for one that depends on other inputs."""
-        return replace(self, sample=sample)
+        return replace(self, sample=sample, is_free=False)
 
     def taken_from(self, scenario: Scenario, name: str) -> "Inputs":
         """One piece of a scenario. Verifiers and derivations can use its other pieces too."""

@@ -7,13 +7,19 @@ from typing import Any
 import numpy as np
 
 from checker.errors import CourseError
-from checker.model.draws import Dim, Draw, Inputs, Scale, rounded
+from checker.model.draws import Dim, Draw, Inputs, Neutral, Scale, rounded
 from checker.runtime.functions import Formula
 
 Size = Dim | int
 
 # Far enough from singular that inv, solve and Cholesky agree to rounding.
 _EIGENVALUES = (0.3, 3.0)
+
+_ZERO = Neutral("is 0", np.zeros_like)
+_ONE = Neutral("is 1", np.ones_like)
+_HALF = Neutral("is ½", lambda x: np.full_like(x, 0.5))
+_IDENTITY = Neutral("is the identity", lambda x: np.zeros_like(x) + np.eye(x.shape[-1]))
+_UNIFORM = Neutral("is uniform", lambda x: np.full_like(x, x.mean()))
 
 
 def reals(low: float = -2.0, high: float = 2.0, *, scale: Scale | float = 1.0) -> Inputs:
@@ -29,14 +35,16 @@ def positives(low: float = 0.2, high: float = 5.0, *, scale: Scale | float = 1.0
     def sample(draw: Draw) -> Any:
         return rounded(np.exp(draw.rng.uniform(np.log(low), np.log(high))) * draw(scale))
 
-    return Inputs(sample, "positive number", (), "positive")
+    return Inputs(
+        sample, "positive number", (), "positive", _ONE if low <= 1 <= high else None, True
+    )
 
 
 def probabilities(low: float = 0.1, high: float = 0.9) -> Inputs:
     """Probabilities, away from 0 and 1. Pin those with `case` if the statement allows them."""
     if not 0 < low < high < 1:
         raise CourseError(f"probabilities needs 0 < low < high < 1, not {low} and {high}.")
-    return Inputs(reals(low, high).sample, "probability", (), "positive")
+    return Inputs(reals(low, high).sample, "probability", (), "positive", _HALF, True)
 
 
 def vectors(
@@ -59,7 +67,7 @@ def matrices(
             return np.diag(np.diag(matrix))
         return matrix
 
-    return general.drawn_by(sample)
+    return replace(general, sample=sample)
 
 
 def covariances(size: Size, *, scale: Scale | float = 1.0) -> Inputs:
@@ -77,7 +85,7 @@ def covariances(size: Size, *, scale: Scale | float = 1.0) -> Inputs:
         return matrix if draw.structure == "commuting" else rounded(matrix)
 
     description = f"symmetric positive definite array of shape ({size}, {size})"
-    return Inputs(sample, description, (size, size), "covariance")
+    return Inputs(sample, description, (size, size), "covariance", _IDENTITY, True)
 
 
 def stacked(count: Size, inputs: Inputs) -> Inputs:
@@ -87,7 +95,7 @@ def stacked(count: Size, inputs: Inputs) -> Inputs:
         f"array of shape {_spelled(shape)}, stacking {count} of these: {inputs.description}"
     )
     stack = inputs.drawn_by(lambda draw: np.array([draw(inputs) for _ in range(draw(count))]))
-    return replace(stack, shape=shape, description=description)
+    return replace(stack, shape=shape, description=description, is_free=inputs.is_free)
 
 
 def distributions(*shape: Size, joint: bool = False) -> Inputs:
@@ -103,7 +111,8 @@ def distributions(*shape: Size, joint: bool = False) -> Inputs:
         return (counts / total).reshape(weights.shape)
 
     summed = "that sums to 1" if joint or len(shape) == 1 else "whose last axis sums to 1"
-    return Inputs(sample, f"array of shape {_spelled(shape)} {summed}", shape, "positive")
+    description = f"array of shape {_spelled(shape)} {summed}"
+    return Inputs(sample, description, shape, "positive", _UNIFORM, True)
 
 
 def choices(values: Sequence[float], *shape: Size) -> Inputs:
@@ -118,23 +127,31 @@ def choices(values: Sequence[float], *shape: Size) -> Inputs:
 
     listed = " or ".join(f"{value:g}" for value in values)
     description = f"array of shape {_spelled(shape)}, each entry {listed}" if shape else listed
-    return Inputs(sample, description, shape, "real")
+    return Inputs(sample, description, shape, "real", is_free=True)
 
 
 def sizes(dim: Dim) -> Inputs:
     """A size itself, as an int."""
-    return Inputs(lambda draw: draw(dim), "whole number", (dim,), "size")
+    return Inputs(lambda draw: draw(dim), "whole number", (dim,), "size", is_free=True)
 
 
 def integers(low: int, high: int) -> Inputs:
     """Ints from `low` to `high`, both included."""
-    return Inputs(lambda draw: int(draw.rng.integers(low, high + 1)), "whole number", (), "integer")
+    return Inputs(
+        lambda draw: int(draw.rng.integers(low, high + 1)),
+        "whole number",
+        (),
+        "integer",
+        is_free=True,
+    )
 
 
 def indices(length: Size) -> Inputs:
     """Positions along an axis."""
     description = f"index from 0 to {length} − 1"
-    return Inputs(lambda draw: int(draw.rng.integers(draw(length))), description, (), "integer")
+    return Inputs(
+        lambda draw: int(draw.rng.integers(draw(length))), description, (), "integer", is_free=True
+    )
 
 
 def generators() -> Inputs:
@@ -162,7 +179,7 @@ def formulas(description: str, source: str, *shape: Size, **constants: Any) -> I
     def sample(draw: Draw) -> Formula:
         return formula(source, **{name: draw(inputs) for name, inputs in constants.items()})
 
-    return Inputs(sample, description, shape, "function")
+    return Inputs(sample, description, shape, "function", is_free=True)
 
 
 def formula(source: str, **constants: Any) -> Formula:
@@ -198,7 +215,8 @@ def _uniform(shape: tuple[Size, ...], low: float, high: float, scale: Scale | fl
 
     description = f"array of shape {_spelled(shape)}" if shape else "number"
     description = f"positive {description}" if low > 0 else description
-    return Inputs(sample, description, shape, "positive" if low > 0 else "real")
+    neutral = _ZERO if low <= 0 <= high else _ONE if low <= 1 <= high else None
+    return Inputs(sample, description, shape, "positive" if low > 0 else "real", neutral, True)
 
 
 def _spelled(shape: tuple[Size, ...]) -> str:

@@ -45,6 +45,8 @@ class Code(StrEnum):
     EQUAL_SIZES = "equal_sizes"
     SOME_SIZES = "some_sizes"
     SOME_INPUTS = "some_inputs"
+    IGNORED_INPUT = "ignored_input"
+    ONE_INPUT = "one_input"
     UNDERFLOW = "underflow"
     EDGE_CASE = "edge_case"
     DIRECTION = "direction"

@@ -1,13 +1,13 @@
 """Chooses the one thing to say about a failure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from checker.judging.attempts import Attempt
-from checker.judging.diagnosis import calls, extremes, gathering
+from checker.judging.diagnosis import calls, easing, extremes, gathering
 from checker.judging.diagnosis.codes import WEAK, Code, Finding
 from checker.judging.diagnosis.conditions import Patterns, patterns_of
 from checker.judging.diagnosis.discrete import of_discrete
@@ -25,129 +25,147 @@ class Diagnoser:
     """Serves one judge. What it works out from the cases alone, it keeps for the next student."""
 
     def __init__(
-        self, part: Part, cases: Sequence[Case], marked: Sequence[tuple[Case, dict[str, Any]]]
+        self, part: Part, cases: Sequence[Case], expected: Sequence[dict[str, Any]]
     ) -> None:
         self._part = part
-        self._all_cases = cases
-        self._marked = marked
-        self._cases = [case for case, _ in marked]
-        self._expected = [expected for _, expected in marked]
+        self._cases = cases
+        self._expected = expected
+        self._marked = slice(sum(case.is_marked for case in cases))
+        # The marked and the structured cases. The eased ones follow them.
+        self._drawn = slice(sum(case.is_marked or not case.label for case in cases))
         self._targets: dict[str, Target | None] = {}
 
-    def diagnose(
-        self, answers: Sequence[Any], attempts: Sequence[Attempt], unmarked: Sequence[Attempt]
-    ) -> Finding | None:
-        """`answers` and `attempts` are those of the marked cases, of which some have failed."""
-        if any(attempt.deviations for attempt in attempts):
+    def diagnose(self, answers: Sequence[Any], attempts: Sequence[Attempt]) -> Finding | None:
+        """There is an attempt for every case, and a marked one has failed."""
+        answers, marked = answers[self._marked], attempts[self._marked]
+        if any(attempt.deviations for attempt in marked):
             return None  # Which of a sampler's cases fail is largely chance.
+        if found := calls.wrong_signature(self._part, marked) or calls.no_return(answers):
+            return found
         with np.errstate(all="ignore"):
-            found = calls.wrong_signature(self._part, attempts) or calls.no_return(answers)
-            if found:
-                return found
             if self._expected[0]:
-                return self._of_outputs(answers, attempts, unmarked)
-            return self._of_property(attempts, unmarked)
+                return self._of_outputs(answers, attempts)
+            return self._of_property(attempts)
 
-    def _of_property(
-        self, attempts: Sequence[Attempt], unmarked: Sequence[Attempt]
-    ) -> Finding | None:
-        values = gathering.values_of_property(self._cases, attempts, self._sizes)
+    def _of_property(self, attempts: Sequence[Attempt]) -> Finding | None:
+        marked = self._marked
+        values = gathering.values_of_property(self._cases[marked], attempts[marked], self._sizes)
         found = (
             (values and values.relation())
-            or self._of_cases(attempts, unmarked)
+            or self._of_cases(attempts)
             or (values and values.symptom())
         )
         return found._replace(sentence=capitalised(found.sentence)) if found else None
 
-    def _of_outputs(
-        self, answers: Sequence[Any], attempts: Sequence[Attempt], unmarked: Sequence[Attempt]
-    ) -> Finding | None:
-        outputs = self._part.outputs
-        wrong = [output for output in outputs if any(output.name in a.faults for a in attempts)]
-        if len(outputs) == 1:
-            wrong = outputs
-        elif any(attempt.raised or "" in attempt.faults for attempt in attempts):
-            return self._of_cases(attempts, unmarked)
-        if found := calls.swapped_outputs(self._part, answers, self._expected, wrong):
+    def _of_outputs(self, answers: Sequence[Any], attempts: Sequence[Attempt]) -> Finding | None:
+        wrong, marked = self._part.outputs, attempts[self._marked]
+        if len(wrong) > 1:
+            if any(attempt.raised or "" in attempt.faults for attempt in marked):
+                return self._of_cases(attempts)
+            wrong = [output for output in wrong if any(output.name in a.faults for a in marked)]
+        if found := calls.swapped_outputs(self._part, answers, self._expected[self._marked], wrong):
             return found
-        values = [self._values(output, attempts) for output in wrong]
-        findings = [each.relation() if each else None for each in values]
-        if not all(findings) and (found := self._of_cases(attempts, unmarked)):
+        values = [self._values(output, marked) for output in wrong]
+        relations = [each.relation() if each else None for each in values]
+        if all(relations):
+            return self._combined(wrong, relations)
+        if found := self._of_cases(attempts):
             return self._with_right_outputs(found, wrong)
-        for number, (output, each) in enumerate(zip(wrong, values, strict=True)):
-            findings[number] = (
-                findings[number]
-                or self._of_output_alone(output, attempts, unmarked)
-                or (each.symptom() if each else None)
-            )
+        findings = [
+            relation or self._of_output(output, each, attempts)
+            for output, each, relation in zip(wrong, values, relations, strict=True)
+        ]
+        if len(wrong) > 1 and not any(relations) and (found := self._when_eased(wrong, attempts)):
+            return self._with_right_outputs(found, wrong)
         return self._combined(wrong, findings)
+
+    def _of_cases(self, attempts: Sequence[Attempt]) -> Finding | None:
+        """What the failing cases have in common."""
+        marked = self._marked
+        return (
+            extremes.underflow(self._cases[marked], self._expected[marked], attempts[marked])
+            or extremes.edge_case(self._cases[marked], attempts[marked])
+            or self._condition("It", [attempt.is_right for attempt in attempts])
+        )
+
+    def _of_output(
+        self, output: Output, values: Values | None, attempts: Sequence[Attempt]
+    ) -> Finding | None:
+        name, subject, marked = output.name, self._subject(output), self._marked
+        if found := self._condition(subject, _passes([output], attempts)):
+            return found
+        if isinstance(self._expected[0][name], bool | frozenset):
+            got = [attempt.values.get(name) for attempt in attempts[marked]]
+            return of_discrete(subject, got, [right[name] for right in self._expected[marked]])
+        symptom = values.symptom() if values else None
+        if symptom and symptom.code not in WEAK:
+            return symptom
+        # Where one input is derived from others, a right answer may well do without it.
+        if all(inputs.is_free for inputs in self._part.parameters.values()) and (
+            found := easing.ignored_input(subject, output, self._easings, self._expected, attempts)
+        ):
+            return found
+        return self._when_eased([output], attempts) or symptom
+
+    def _condition(self, subject: str, passes: list[bool]) -> Finding | None:
+        if not any(passes) or not (found := self._patterns.get(bytes(passes[self._drawn]))):
+            return None
+        return found._replace(sentence=f"{subject} {found.sentence}")
+
+    def _when_eased(self, outputs: list[Output], attempts: Sequence[Attempt]) -> Finding | None:
+        def tells(number: int) -> bool:
+            return any(easing.is_telling(self._expected[number][o.name]) for o in outputs)
+
+        subject = self._subject(outputs[0]) if len(outputs) == 1 else "It"
+        return easing.right_when_eased(subject, self._easings, _passes(outputs, attempts), tells)
 
     def _combined(self, wrong: list[Output], findings: list[Finding | None]) -> Finding | None:
         """A code stands for the whole failure, so each wrong output must be accounted for."""
         found = [*filter(None, findings)]
         specific = [finding for finding in found if finding.code not in WEAK]
-        if len(specific) == len(wrong) or (len(wrong) == 1 and found):
-            text = _joined(found)
-            return self._with_right_outputs(Finding(found[0].code, text), wrong)
+        if len(specific) == len(wrong) or len(wrong) == len(found) == 1:
+            return self._with_right_outputs(Finding(found[0].code, _joined(found)), wrong)
         if not specific and len(wrong) == len(self._part.outputs):
             return None
-        names = listed(output.name for output in wrong)
-        sentence = f"The mistake is in {names}. {_joined(specific)}".strip()
+        names = f"{listed(output.name for output in wrong)} {'are' if wrong[1:] else 'is'}"
+        sentence = f"Your {names} wrong. {_joined(specific)}".strip()
         return self._with_right_outputs(Finding(Code.WRONG_OUTPUT, sentence), wrong)
 
     def _with_right_outputs(self, found: Finding, wrong: list[Output]) -> Finding:
         if not (right := [output.name for output in self._part.outputs if output not in wrong]):
             return found
-        praise = f"Your {listed(right)} {'are' if len(right) > 1 else 'is'} right."
+        praise = f"Your {listed(right)} {'are' if right[1:] else 'is'} right."
         return found._replace(sentence=f"{praise} {found.sentence}")
 
-    def _of_cases(self, attempts: Sequence[Attempt], unmarked: Sequence[Attempt]) -> Finding | None:
-        """What the failing cases have in common."""
-        return (
-            extremes.underflow(self._cases, self._expected, attempts)
-            or extremes.edge_case(self._cases, attempts)
-            or self._condition("It", [*attempts, *unmarked], lambda attempt: attempt.is_right)
-        )
-
-    def _of_output_alone(
-        self, output: Output, attempts: Sequence[Attempt], unmarked: Sequence[Attempt]
-    ) -> Finding | None:
-        name, subject = output.name, self._subject(output)
-        found = self._condition(
-            subject, [*attempts, *unmarked], lambda a: name in a.values and name not in a.faults
-        )
-        if found or not isinstance(self._expected[0][name], bool | frozenset):
-            return found
-        got = [attempt.values.get(name) for attempt in attempts]
-        return of_discrete(subject, got, [expected[name] for expected in self._expected])
-
-    def _condition(
-        self, subject: str, attempts: Sequence[Attempt], passes: Callable[[Attempt], bool]
-    ) -> Finding | None:
-        pattern = bytes(map(passes, attempts))
-        if not any(pattern) or not (found := self._patterns.get(pattern)):
-            return None
-        return found._replace(sentence=f"{subject} {found.sentence}")
-
     def _values(self, output: Output, attempts: Sequence[Attempt]) -> Values | None:
+        marked = [*zip(self._cases, self._expected, strict=True)][self._marked]
         if output.name not in self._targets:
-            target = gathering.target_of(self._part, output, self._marked, self._sizes)
-            self._targets[output.name] = target
+            self._targets[output.name] = gathering.target_of(
+                self._part, output, marked, self._sizes
+            )
         if (target := self._targets[output.name]) is None:
             return None
-        subject = self._subject(output)
-        return gathering.values_of_output(subject, output, target, self._marked, attempts)
+        return gathering.values_of_output(self._subject(output), output, target, marked, attempts)
 
     def _subject(self, output: Output) -> str:
         return gathering.subject_of(self._part, output, output.position in self._cases[0].probes)
 
     @cached_property
     def _sizes(self) -> Sizes:
-        return sizes_of(self._part, self._all_cases)
+        return sizes_of(self._part, self._cases[self._drawn])
 
     @cached_property
     def _patterns(self) -> Patterns:
-        return patterns_of(self._all_cases, self._sizes)
+        return patterns_of(self._cases[self._drawn], self._sizes)
+
+    @cached_property
+    def _easings(self) -> list[easing.Easing]:
+        return easing.easings_of(self._cases)
+
+
+def _passes(outputs: list[Output], attempts: Sequence[Attempt]) -> list[bool]:
+    names = {output.name for output in outputs}
+    return [names <= a.values.keys() and names.isdisjoint(a.faults) for a in attempts]
 
 
 def _joined(findings: Sequence[Finding]) -> str:
