@@ -30,12 +30,13 @@ from checker.model.course import Exercise
 from checker.model.part import Function, Part, Slip
 from checker.model.unmarked import unmarked_cases
 from checker.numeric.comparison import Mismatch
-from checker.runtime.calls import Raised, call
+from checker.runtime.calls import call
 from checker.time_limit import holds_within
 
 # No author has tried the solution on the unmarked cases, so it might never end there.
 _UNMARKED_SECONDS = 1.0
-_UNANSWERED = Attempt(raised=Raised("Unanswered", ""))
+
+Solved = tuple[Case, dict[str, Any]]
 
 
 class Judge:
@@ -44,24 +45,25 @@ class Judge:
         self.part = part
         self._properties = [v.function for v in part.verifiers if v.tests_property]
         self._shown: dict[int, dict[str, str]] = {}
+        self._seed = seed
+        # The cases that decide a verdict, each with its expected values.
+        self.marked: list[Solved] = [pair for pair in part.stored if pair[0].is_marked]
         if part.stored or part.unchecked:
-            self.cases = [case for case, _ in part.stored]
-            self.expected = [expected for _, expected in part.stored]
             return
         try:
-            self.cases = cases_for(part, seed)
-            self.expected = [*map(self._expected_on, self.cases)]
+            self.marked = [(case, self._expected_on(case)) for case in cases_for(part, seed)]
         except Exception as error:
             raise CourseError(exercise.explain(error, exercise.reference_path)) from error
-        for case, expected in self._solved_unmarked(seed):
-            self.cases.append(case)
-            self.expected.append(expected)
 
-    def _solved_unmarked(self, seed: int) -> list[tuple[Case, dict[str, Any]]]:
+    @cached_property
+    def unmarked(self) -> list[Solved]:
+        """The cases that only help to explain a failure. A pass never needs them."""
+        if self.part.stored or self.part.unchecked:
+            return [pair for pair in self.part.stored if not pair[0].is_marked]
         solved = []
 
         def solve_each() -> bool:
-            for case in unmarked_cases(self.part, seed):
+            for case in unmarked_cases(self.part, self._seed):
                 with suppress(Exception):
                     solved.append((case, self._expected_on(case)))
             return True
@@ -70,9 +72,13 @@ class Judge:
             return solved if holds_within(_UNMARKED_SECONDS, solve_each) else []
 
     @cached_property
-    def marked(self) -> list[tuple[Case, dict[str, Any]]]:
-        """The cases that decide a verdict, with their expected values. They come first."""
-        return [pair for pair in zip(self.cases, self.expected, strict=True) if pair[0].is_marked]
+    def cases(self) -> list[Case]:
+        """The marked cases, and then the unmarked ones."""
+        return [case for case, _ in self.marked + self.unmarked]
+
+    @cached_property
+    def expected(self) -> list[dict[str, Any]]:
+        return [expected for _, expected in self.marked + self.unmarked]
 
     def _expected_on(self, case: Case) -> dict[str, Any]:
         # A property needs no expected value, and a sampler's or a training's is slow to get.
@@ -104,16 +110,23 @@ class Judge:
         if is_own_file is None:
             own = getattr(getattr(function, "__code__", None), "co_filename", "")
             is_own_file = {own}.__contains__
+
+        def answers_to(solved: list[Solved]) -> list[Any]:
+            return [run_here(function, case, is_own_file) for case, _ in solved]
+
         started = time.process_time()
-        answers = [run_here(function, case, is_own_file) for case in self.cases]
+        answers = answers_to(self.marked)
         if self.part.seconds and time.process_time() - started > self.part.seconds:
             return self.verdict(
                 Status.TIMEOUT, f"It used more than {self.part.seconds:g} s of CPU time."
             )
-        return self.judge(answers)
+        return self.judge(answers, lambda: answers_to(self.unmarked))
 
-    def judge(self, answers: Sequence[Any]) -> Verdict:
-        """Judge one plain answer, or one `Raised`, for each case. Unmarked cases may lack one."""
+    def judge(self, answers: Sequence[Any], more: Callable[[], Sequence[Any]] = tuple) -> Verdict:
+        """Judge one plain answer, or one `Raised`, for each case.
+
+        Answers to the unmarked cases may be left out, or to `more`, which only a failure calls.
+        """
         if self.part.unchecked:
             return self.verdict(Status.MANUAL, self.part.unchecked)
         if self._plainly_right.holds_for(answers[: len(self.marked)]):
@@ -124,7 +137,7 @@ class Judge:
             return self.verdict(Status.PASS, "")
         if all(a.raised and a.raised.kind == "NotImplementedError" for a in attempts):
             return self.verdict(Status.MISSING, "Not attempted: it raises NotImplementedError.")
-        first, case = attempts[failed[0]], self.cases[failed[0]]
+        first, (case, expected) = attempts[failed[0]], self.marked[failed[0]]
         summary = f"Fails on {len(failed)} of {len(attempts)} cases."
         if first.deviations:
             summary = f"The draws, over {len(attempts)} cases, do not follow the distribution."
@@ -133,11 +146,11 @@ class Judge:
         verdict = self.verdict(Status.ERROR if first.raised else Status.WRONG, summary, case)
         verdict = replace(
             verdict,
-            differences=self._differences(first, self.expected[failed[0]]),
+            differences=self._differences(first, expected),
             right_outputs=self._right_outputs(attempts),
-            pictures=pictures_of(self.part, case, first, self.expected[failed[0]]),
+            pictures=pictures_of(self.part, case, first, expected),
         )
-        if found := self._diagnose(answers, attempts):
+        if found := self._diagnose([*answers, *more()], attempts):
             verdict = replace(verdict, diagnosis=found.code.value, finding=found.sentence)
         if slip := self._recognise(attempts):
             verdict = replace(verdict, slip=slip.name, hint=slip.sentence)
@@ -146,7 +159,7 @@ class Judge:
     def verdict(self, status: Status, summary: str, case: Case | None = None) -> Verdict:
         if case is None:
             return Verdict(self.exercise.id, self.part.name, status, summary)
-        number = next((n for n, ours in enumerate(self.cases) if ours is case), None)
+        number = next((n for n, (ours, _) in enumerate(self.marked) if ours is case), None)
         if number is None:
             inputs = self.shown_inputs(case)
         else:
@@ -172,10 +185,12 @@ class Judge:
         return attempts
 
     def _diagnose(self, answers: Sequence[Any], attempts: list[Attempt]) -> Finding | None:
-        answered = [*zip(answers, self.cases, self.expected, strict=False)][len(attempts) :]
-        unmarked = [self.attempt(*row) for row in answered]
-        unanswered = [_UNANSWERED] * (len(self.cases) - len(answers))
-        return self._diagnoser.diagnose(answers, attempts + unmarked + unanswered)
+        answered = zip(answers[len(attempts) :], self.unmarked, strict=False)
+        # The verdict stands without an explanation, so one that fails must not stop a class.
+        with suppress(Exception):
+            unmarked = [self.attempt(answer, *solved) for answer, solved in answered]
+            return self._diagnoser.diagnose(answers, attempts + unmarked)
+        return None
 
     @cached_property
     def _diagnoser(self) -> Diagnoser:

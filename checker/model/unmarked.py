@@ -14,24 +14,28 @@ from checker.model.draws import Draw, Structure
 from checker.model.part import DRAWN_CASES, Part
 
 # The planned cases whose sizes are all 2, and all 3.
-_OF_TWOS, _OF_THREES = 2, 4
+_NUMBERS = (2, 4)
 
 
 def unmarked_cases(part: Part, seed: int) -> list[Case]:
     """The structured cases, which have no label, and then the eased ones, which have."""
     if part.seconds or part.drawn_cases < DRAWN_CASES or not part.parameters:
         return []
-    base = drawn_case(part, seed, _OF_THREES, {})
-    if any(isinstance(value, np.random.Generator) for value in base.inputs.values()):
+    bases = [drawn_case(part, seed, number, {}) for number in _NUMBERS]
+    if any(isinstance(value, np.random.Generator) for value in bases[0].inputs.values()):
         return []
-    cases = [*_structured(part, seed), *_eased(part, base)]
+    cases = [*_structured(part, seed)]
+    # Easing an only input would leave nothing to test, and a verifier may not expect it at all.
+    has_others = len(part.signature) > 1 or bases[0].probes
+    if has_others and not any(verifier.tests_property for verifier in part.verifiers):
+        cases += [case for base in bases for case in _eased(part, base)]
     return [replace(case, is_marked=False) for case in cases]
 
 
 def _structured(part: Part, seed: int) -> Iterator[Case]:
     """With diagonal matrices, and with commuting ones, if the part draws square matrices."""
     structures: tuple[Structure, ...] = ("diagonal", "commuting")
-    for structure, number in product(structures, (_OF_TWOS, _OF_THREES)):
+    for structure, number in product(structures, _NUMBERS):
         rng = np.random.default_rng(derived_seed(seed, part.name, structure, number))
         draw = Draw(rng, number, part.parameters, {}, structure)
         try:

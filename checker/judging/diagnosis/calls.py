@@ -16,6 +16,21 @@ _ARITY = re.compile(
     r"\S+\(\) (takes .* positional arguments? but \d+ .*given|missing \d+ required .*argument)"
 )
 _MIN_CASES = 2
+# numpy's words for arrays that do not fit, and ours.
+_SHAPE_ERRORS = {
+    re.compile(r"^matmul: |^shapes .* not aligned"): (
+        "the two sides of a matrix product do not fit. Look for a missing transpose, or factors "
+        "in the wrong order"
+    ),
+    re.compile(r"could not be broadcast together"): (
+        "two arrays of different shapes are combined entry by entry. Look for a missing new axis "
+        "or transpose, or * in place of @"
+    ),
+    re.compile(r"^axis -?\d+ is out of bounds|^too many indices for array"): (
+        "an array has fewer axes than the code expects. Axes are counted from 0, and a vector "
+        "has only one"
+    ),
+}
 
 
 def wrong_signature(part: Part, attempts: Sequence[Attempt]) -> Finding | None:
@@ -47,6 +62,14 @@ def no_return(answers: Sequence[Any]) -> Finding | None:
     return Finding(
         Code.NO_RETURN, "It returns None every time. Printing a value does not return it."
     )
+
+
+def shape_error(attempts: Sequence[Attempt]) -> Finding | None:
+    errors = [attempt.raised for attempt in attempts if not attempt.is_right]
+    for words, meaning in _SHAPE_ERRORS.items():
+        if all(error and words.search(error.message) for error in errors):
+            return Finding(Code.SHAPE_ERROR, f"In every failing case, {meaning}.")
+    return None
 
 
 def swapped_outputs(

@@ -46,15 +46,17 @@ class Code(StrEnum):
     SOME_SIZES = "some_sizes"
     SOME_INPUTS = "some_inputs"
     IGNORED_INPUT = "ignored_input"
-    ONE_INPUT = "one_input"
+    RIGHT_WHEN_EASED = "right_when_eased"
+    SOME_TERMS = "some_terms"
     UNDERFLOW = "underflow"
     EDGE_CASE = "edge_case"
+    SHAPE_ERROR = "shape_error"
     DIRECTION = "direction"
     WRONG_OUTPUT = "wrong_output"
 
 
 # These narrow the search, but name no mistake.
-WEAK = (Code.DIRECTION, Code.WRONG_OUTPUT)
+WEAK = (Code.SHAPE_ERROR, Code.DIRECTION, Code.WRONG_OUTPUT)
 
 
 class Finding(NamedTuple):

@@ -1,7 +1,7 @@
 """The answer is right on one kind of case, and on no other."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from checker.numeric.arrays import Array
 
 # Which cases pass, as bytes, and what that pattern shows. A sentence lacks its subject.
 Patterns = dict[bytes, Finding]
+Condition = tuple[Mask, Code, str]
 
 _MIN_CASES = 2
 
@@ -34,65 +35,45 @@ def patterns_of(cases: Sequence[Case], sizes: Sizes) -> Patterns:
     return patterns
 
 
-Condition = tuple[Mask, Code, str]
-
-
 def _of_one_dimension(lengths: dict[str, Array]) -> Iterator[Condition]:
-    advice = (
-        "With one entry, a product is the same entry by entry or as matrices, and sums, "
-        "transposes and the order of factors change nothing: check each of those."
-    )
-    ones = {name: values == 1 for name, values in lengths.items()}
+    ones = {f"{name} = 1": values == 1 for name, values in lengths.items()}
     # If several sizes are 1 in just the same cases, nothing tells which of them matters.
-    for passes in ones.values():
-        alike = listed(f"{name} = 1" for name in ones if (ones[name] == passes).all())
-        yield passes, Code.ONE_DIMENSION, f"is right only when {alike}. {advice}"
+    found = {listed(n for n in ones if (ones[n] == mask).all()): mask for mask in ones.values()}
     for first, second in combinations(ones, 2):
-        for word, passes in (
-            ("and", ones[first] & ones[second]),
-            ("or", ones[first] | ones[second]),
-        ):
-            when = f"{first} = 1 {word} {second} = 1"
-            yield passes, Code.ONE_DIMENSION, f"is right only when {when}. {advice}"
-    if len(ones) > 2:
-        when = f"{listed(ones)} are all 1"
-        yield (
-            np.all([*ones.values()], axis=0),
-            Code.ONE_DIMENSION,
-            f"is right only when {when}. {advice}",
-        )
+        found.setdefault(f"{first} and {second}", ones[first] & ones[second])
+        found.setdefault(f"{first} or {second}", ones[first] | ones[second])
+    if ones:
+        found.setdefault(listed(ones), np.all([*ones.values()], axis=0))
+    advice = (
+        "In one dimension, or with one item, * and @ are the same, and sums, transposes and the "
+        "order of factors change nothing: check each of those."
+    )
+    for when, passes in found.items():
+        yield passes, Code.ONE_DIMENSION, f"is right only in the cases with {when}. {advice}"
 
 
 def _of_matrices(cases: Sequence[Case]) -> Iterator[Condition]:
-    square = {
-        name: [case.inputs[name] for case in cases]
-        for name in cases[0].inputs
-        if all(_is_square_array(case.inputs[name]) for case in cases)
-    }
-    diagonal = {name: np.array([*map(_is_diagonal, stack)]) for name, stack in square.items()}
-    is_large = {name: np.array([x.shape[-1] > 1 for x in stack]) for name, stack in square.items()}
-    names = [name for name in square if (diagonal[name] & is_large[name]).sum() >= _MIN_CASES]
-    for group in dict.fromkeys([(*names,), *combinations(names, 2), *combinations(names, 1)]):
-        if group:
-            when = f"{listed(group)} {'are' if len(group) > 1 else 'is'} diagonal"
-            advice = (
-                "Look for a product, an inverse or a determinant that is taken entry by entry, "
-                "or a transpose that is missing."
-            )
-            passes = np.all([diagonal[name] for name in group], axis=0)
-            yield passes, Code.DIAGONAL_ONLY, f"is right only when {when}. {advice}"
-    for group in dict.fromkeys([(*names,), *combinations(names, 2), *combinations(names, 1)]):
-        if group:
-            passes = np.array(
-                [_commute([square[name][n] for name in group]) for n in range(len(cases))]
-            )
-            when = (
-                f"{listed(group)} commute"
-                if len(group) > 1
-                else f"the matrices in {group[0]} commute"
-            )
-            advice = "In general AB is not BA: check the order of the factors in each product."
-            yield passes, Code.COMMUTING_ONLY, f"is right only when {when}. {advice}"
+    square, diagonal = {}, {}
+    for name in cases[0].inputs:
+        stack = [case.inputs[name] for case in cases]
+        if all(map(_is_square_array, stack)):
+            mask = np.array([*map(_is_diagonal, stack)])
+            if sum(array.shape[-1] > 1 for array in compress(stack, mask)) >= _MIN_CASES:
+                square[name], diagonal[name] = stack, mask
+    groups = [(*square,), *combinations(square, 2), *combinations(square, 1)] if square else []
+    advice = (
+        "Look for a product, an inverse or a determinant that is taken entry by entry, or a "
+        "transpose that is missing."
+    )
+    for group in dict.fromkeys(groups):
+        when = f"{listed(group)} {'are' if group[1:] else 'is'} diagonal"
+        passes = np.all([diagonal[name] for name in group], axis=0)
+        yield passes, Code.DIAGONAL_ONLY, f"is right only when {when}. {advice}"
+    advice = "In general AB is not BA: check the order of the factors in each product."
+    for group in dict.fromkeys(groups):
+        when = f"{listed(group) if group[1:] else f'the matrices in {group[0]}'} commute"
+        passes = np.array([*map(_commute, zip(*(square[name] for name in group), strict=True))])
+        yield passes, Code.COMMUTING_ONLY, f"is right only when {when}. {advice}"
 
 
 def _of_sizes(lengths: dict[str, Array]) -> Iterator[Condition]:
@@ -145,7 +126,7 @@ def _is_diagonal(array: Array) -> bool:
     return np.count_nonzero(array) == np.count_nonzero(np.diagonal(array, 0, -2, -1))
 
 
-def _commute(arrays: list[Array]) -> bool:
+def _commute(arrays: Sequence[Array]) -> bool:
     matrices = [matrix for array in arrays for matrix in array.reshape(-1, *array.shape[-2:])]
     return all(
         a.shape != b.shape or np.abs(a @ b - b @ a).max() <= 1e-9 * np.abs(a @ b).max()

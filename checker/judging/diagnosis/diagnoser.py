@@ -36,7 +36,7 @@ class Diagnoser:
         self._targets: dict[str, Target | None] = {}
 
     def diagnose(self, answers: Sequence[Any], attempts: Sequence[Attempt]) -> Finding | None:
-        """There is an attempt for every case, and a marked one has failed."""
+        """Some marked attempt has failed. Those at the last unmarked cases may be lacking."""
         answers, marked = answers[self._marked], attempts[self._marked]
         if any(attempt.deviations for attempt in marked):
             return None  # Which of a sampler's cases fail is largely chance.
@@ -44,8 +44,8 @@ class Diagnoser:
             return found
         with np.errstate(all="ignore"):
             if self._expected[0]:
-                return self._of_outputs(answers, attempts)
-            return self._of_property(attempts)
+                return self._of_outputs(answers, attempts) or calls.shape_error(marked)
+            return self._of_property(attempts) or calls.shape_error(marked)
 
     def _of_property(self, attempts: Sequence[Attempt]) -> Finding | None:
         marked = self._marked
@@ -75,7 +75,10 @@ class Diagnoser:
             relation or self._of_output(output, each, attempts)
             for output, each, relation in zip(wrong, values, relations, strict=True)
         ]
-        if len(wrong) > 1 and not any(relations) and (found := self._when_eased(wrong, attempts)):
+        is_each_told = all(
+            found and found.code not in (*WEAK, Code.RIGHT_WHEN_EASED) for found in findings
+        )
+        if wrong[1:] and not is_each_told and (found := self._when_eased(wrong, attempts)):
             return self._with_right_outputs(found, wrong)
         return self._combined(wrong, findings)
 
@@ -100,12 +103,17 @@ class Diagnoser:
         symptom = values.symptom() if values else None
         if symptom and symptom.code not in WEAK:
             return symptom
+        if len(attempts) < len(self._cases):
+            return symptom
+        responses = easing.Responses(output, self._easings, self._expected, attempts)
         # Where one input is derived from others, a right answer may well do without it.
-        if all(inputs.is_free for inputs in self._part.parameters.values()) and (
-            found := easing.ignored_input(subject, output, self._easings, self._expected, attempts)
-        ):
-            return found
-        return self._when_eased([output], attempts) or symptom
+        are_free = all(inputs.is_free for inputs in self._part.parameters.values())
+        return (
+            (responses.ignored_input(subject) if are_free else None)
+            or self._when_eased([output], attempts)
+            or responses.other_terms(subject)
+            or symptom
+        )
 
     def _condition(self, subject: str, passes: list[bool]) -> Finding | None:
         if not any(passes) or not (found := self._patterns.get(bytes(passes[self._drawn]))):
@@ -113,6 +121,9 @@ class Diagnoser:
         return found._replace(sentence=f"{subject} {found.sentence}")
 
     def _when_eased(self, outputs: list[Output], attempts: Sequence[Attempt]) -> Finding | None:
+        if len(attempts) < len(self._cases):
+            return None
+
         def tells(number: int) -> bool:
             return any(easing.is_telling(self._expected[number][o.name]) for o in outputs)
 

@@ -65,10 +65,17 @@ def fit(series: Series, gap: Array, doubt: Array) -> Fit | None:
     forms: Forms = series.target.remembered(Forms)
     for numbers in _candidates(forms, screened, gap, doubt):
         found = tried(*(forms[number] for number in numbers))
-        # Where the sizes take two values, any of many formulas would fit.
-        if found and all(distinct(form.quantity.values) >= MIN_EVIDENCE for form in found.forms):
+        if found and _is_pinned_down(found.forms):
             return found
     return None
+
+
+def _is_pinned_down(forms: tuple[Form, ...]) -> bool:
+    """Where a size takes few values, any of many formulas would fit."""
+    names = [form.quantity.name for form in forms]
+    return all(
+        distinct(form.quantity.values) > 2 * names.count(form.quantity.name) for form in forms
+    )
 
 
 def _candidates(forms: Forms, at: Index, gap: Array, doubt: Array) -> Iterator[tuple[int, ...]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from checker.judging.attempts import Attempt
 from checker.judging.diagnosis.extremes import is_arithmetic_error
-from checker.judging.diagnosis.series import Row, Target, as_numbers
+from checker.judging.diagnosis.series import Row, Target, as_numbers, has_layout
 from checker.judging.diagnosis.sizes import Sizes
 from checker.judging.diagnosis.values import Values
 from checker.model.answers import Output
@@ -20,7 +20,7 @@ _WRONG = " is wrong"
 # An answer with this many times too many entries has nothing in common with the right one.
 _TOO_MANY = 1_000
 # A property that holds leaves no values behind. This one stands for both, being special to no rule.
-_EQUAL = np.array(1.2345)
+_EQUAL = 1.2345
 
 
 def subject_of(part: Part, output: Output, is_function: bool) -> str:
@@ -39,6 +39,8 @@ def target_of(
     for number, (case, expected) in enumerate(marked):
         if (value := as_numbers(expected[output.name], expected[output.name])) is None:
             return None
+        if output.position in case.probes and not isinstance(expected[output.name], np.ndarray):
+            return None
         if output.position not in case.probes:
             rows.append(Row(number, case.inputs, value))
             continue
@@ -46,7 +48,8 @@ def target_of(
             arguments = dict(zip(_argument_names(part, len(point)), point, strict=True))
             rows.append(Row(number, case.inputs | arguments, np.asarray(at_point)))
     rows = [row for row in rows if row.value.size]
-    return Target(rows, output.tolerance, sizes) if rows else None
+    is_laid_out = all(has_layout(expected[output.name]) for _, expected in marked)
+    return Target(rows, output.tolerance, sizes, is_laid_out) if rows else None
 
 
 def values_of_output(
@@ -84,15 +87,18 @@ def values_of_property(
     }
     if len(problems) > 1 or not (problem := problems.pop()).endswith(_WRONG):
         return None
+    compared = [fault.expected for fault in faults if fault]
+    equal = np.full((1,) * getattr(compared[0], "ndim", 0), _EQUAL)
     rows, values = [], []
     for number, (case, fault) in enumerate(zip(cases, faults, strict=True)):
-        right = as_numbers(fault.expected, fault.expected) if fault else _EQUAL
-        got = as_numbers(fault.got, fault.expected) if fault else _EQUAL
+        right = as_numbers(fault.expected, fault.expected) if fault else equal
+        got = as_numbers(fault.got, fault.expected) if fault else equal
         if got is None or right is None or not right.size:
             return None
         rows.append(Row(number, case.inputs, right))
         values.append(got)
-    return Values(problem.removesuffix(_WRONG), Target(rows, DEFAULT_TOLERANCE, sizes), values)
+    target = Target(rows, DEFAULT_TOLERANCE, sizes, all(map(has_layout, compared)))
+    return Values(problem.removesuffix(_WRONG), target, values)
 
 
 def _numbers_of(attempt: Attempt, name: str, right: Any) -> Array | None:

@@ -1,6 +1,7 @@
 """The numbers are in the wrong places, or there are too many or too few of them."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -14,7 +15,7 @@ from checker.numeric.comparison import is_close
 def transposed(subject: str, target: Target, values: Sequence[Array]) -> Finding | None:
     axes = min(row.value.ndim for row in target.rows)
     for pair in combinations(range(axes), 2):
-        if _throughout(target, values, lambda got, right, pair=pair: (got, right.swapaxes(*pair))):  # type: ignore[misc]
+        if _throughout(target, values, partial(_with_axes_swapped, pair)):
             what = "is the transpose of what it should be"
             if axes > 2:
                 what = f"has its axes {pair[0]} and {pair[1]} exchanged"
@@ -23,7 +24,7 @@ def transposed(subject: str, target: Target, values: Sequence[Array]) -> Finding
 
 
 def reordered(series: Series) -> Finding | None:
-    if series.evidence < MIN_EVIDENCE:
+    if series.evidence < MIN_EVIDENCE or not series.target.has_layout:
         return None
     if not all(
         series.matches(np.sort(got, axis=None), np.sort(right, axis=None))
@@ -43,6 +44,8 @@ def reordered(series: Series) -> Finding | None:
 
 def misshapen(subject: str, target: Target, values: Sequence[Array]) -> Finding | None:
     """For an answer whose shape is wrong in some case."""
+    if not target.has_layout:
+        return None
     if found := transposed(subject, target, values):
         return found
     if _throughout(target, values, lambda got, right: (got.ravel(), right.ravel())):
@@ -58,7 +61,37 @@ def misshapen(subject: str, target: Target, values: Sequence[Array]) -> Finding 
         for word, reduce in (("sum", np.sum), ("mean", np.mean)):
             if found := _reduced(subject, target, values, word, reduce, axis):
                 return found
-    return None
+    return _shape_in_sizes(subject, target, values)
+
+
+def _shape_in_sizes(subject: str, target: Target, values: Sequence[Array]) -> Finding | None:
+    """Both shapes in the stub's own letters."""
+    pairs = [(got, row.value) for got, row in zip(values, target.rows, strict=True)]
+    if len(pairs) < MIN_EVIDENCE:
+        return None
+    ours = _spelled(target, [got.shape for got, _ in pairs])
+    right = _spelled(target, [right.shape for _, right in pairs])
+    if not ours or not right:
+        return None
+    advice = "Check which axis each sum or product runs over."
+    return Finding(
+        Code.SHAPE, f"{subject} has shape {ours}, but should have shape {right}. {advice}"
+    )
+
+
+def _spelled(target: Target, shapes: list[tuple[int, ...]]) -> str | None:
+    if len({len(shape) for shape in shapes}) > 1:
+        return None
+    names = {
+        tuple(sizes[row.case] + more for row in target.rows): name + suffix
+        for more, suffix in ((1, " + 1"), (-1, " − 1"), (0, ""))
+        for name, sizes in target.sizes.items()
+    }
+    axes = [
+        str(lengths[0]) if len(set(lengths)) == 1 else names.get(lengths, "")
+        for lengths in zip(*shapes, strict=True)
+    ]
+    return f"({', '.join(axes)}{',' if len(axes) == 1 else ''})" if all(axes) else None
 
 
 def _reduced(
@@ -70,7 +103,7 @@ def _reduced(
     axis: int | None,
 ) -> Finding | None:
     def reduced(array: Array) -> Array:
-        return reduce(np.atleast_1d(array), axis=axis)
+        return reduce(np.atleast_1d(array), axis=axis) if array.size else array
 
     if _throughout(target, values, lambda got, right: (reduced(got), right)):
         sentence = f"has the right terms, but their {word} is still to be taken."
@@ -92,6 +125,10 @@ def _throughout(
             return False
         compared.append(right)
     return distinct(np.concatenate(compared, axis=None)) >= MIN_EVIDENCE
+
+
+def _with_axes_swapped(pair: tuple[int, int], got: Array, right: Array) -> tuple[Array, Array]:
+    return got, right.swapaxes(*pair)
 
 
 def _diagonal(array: Array) -> Array:

@@ -14,10 +14,11 @@ def some_entries(series: Series) -> Finding | None:
         return None
     in_wrong_rows = np.logical_or.reduceat(series.wrong, series.target.starts)[series.target.row_of]
     for where, mask in series.target.remembered(_places):
-        if not (series.wrong & ~mask).any():
-            # The rest must be right where that is an achievement, and not merely zero.
-            if distinct(series.right[in_wrong_rows & ~mask]) >= MIN_EVIDENCE:
-                return Finding(Code.SOME_ENTRIES, f"{series.subject} {where}.")
+        if (series.wrong & ~mask).any():
+            continue
+        # The rest must be right where that is an achievement, and not merely zero.
+        if distinct(series.right[in_wrong_rows & ~mask]) >= MIN_EVIDENCE:
+            return Finding(Code.SOME_ENTRIES, f"{series.subject} {where}.")
     return None
 
 
@@ -29,7 +30,7 @@ def _places(target: Target) -> list[tuple[str, Mask]]:
 def _named_masks(target: Target) -> Iterator[tuple[str, Mask]]:
     shapes = [row.value.shape for row in target.rows]
     axes = len(shapes[0])
-    if not axes or any(len(shape) != axes for shape in shapes):
+    if not (axes and target.has_layout) or any(len(shape) != axes for shape in shapes):
         return
     lengths = np.array(shapes)[target.row_of].T
     index, rest = (
@@ -43,7 +44,7 @@ def _named_masks(target: Target) -> Iterator[tuple[str, Mask]]:
         for end, mask in (("first", index[axis] == 0), ("last", index[axis] == lengths[axis] - 1)):
             yield f"is wrong only in its {end} {noun}. Check how that end is handled", mask
             yield (
-                f"is right in its {end} {noun}, and wrong elsewhere. Check how the others differ from it",
+                f"is right in its {end} {noun}, and wrong only elsewhere",
                 ~mask,
             )
         if axes == 1 and (lengths == lengths[0, 0]).all():

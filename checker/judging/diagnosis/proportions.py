@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from checker.judging.diagnosis.codes import Code, Finding
-from checker.judging.diagnosis.series import MIN_EVIDENCE, Series, Target, distinct
+from checker.judging.diagnosis.series import MIN_EVIDENCE, Row, Series, Target, distinct
 from checker.numeric.arrays import Array
 
 # None is the whole array.
@@ -39,6 +39,22 @@ def varying(series: Series) -> Finding | None:
     return None
 
 
+def varying_between_cases(series: Series) -> Finding | None:
+    """A function is off by a factor or a term in which its argument has no part."""
+    target = series.target
+    if len(target.rows) <= target.rows[-1].case + 1:
+        return None
+    whole: Target = target.remembered(_by_case)
+    by_case = Series(series.subject, whole, np.split(series.got, whole.starts[1:]))
+    if _is_scaled(by_case, None):
+        sentence = "is off by a factor that is the same at every point, such as a normaliser."
+        return Finding(Code.VARYING_FACTOR, f"{series.subject} {sentence}")
+    if _is_shifted(by_case, None):
+        sentence = "is off by a term that is the same at every point. Check the constant terms."
+        return Finding(Code.VARYING_OFFSET, f"{series.subject} {sentence}")
+    return None
+
+
 def axes_that_sum_to_one(target: Target) -> list[Axis]:
     return _summing_to_one(target, [row.value for row in target.rows])
 
@@ -50,6 +66,11 @@ def summed(series: Series, axis: Axis, whole: str = "it") -> str:
     if series.target.rows[0].value.ndim == 2:
         return "each column" if axis == 0 else "each row"
     return f"the entries along its {'first' if axis == 0 else 'last'} axis"
+
+
+def _by_case(target: Target) -> Target:
+    cases = np.split(target.entries, np.flatnonzero(np.diff(target.case_of)) + 1)
+    return Target([Row(n, {}, entries) for n, entries in enumerate(cases)], target.tolerance, {})
 
 
 def _within(series: Series, axis: Axis) -> str:

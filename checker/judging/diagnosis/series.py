@@ -37,6 +37,8 @@ class Target:
     rows: list[Row]
     tolerance: Tolerance
     sizes: Sizes
+    # The numbers of a dict, or of a list of arrays, have no rows, ends or order to speak of.
+    has_layout: bool = True
     # What the rules work out from the right values alone.
     memo: dict[str, Any] = field(default_factory=dict)
 
@@ -134,9 +136,12 @@ def as_numbers(value: Any, like: Any) -> Array | None:
     items = [item for item in map(as_numbers, value, like) if item is not None]
     if len(items) < len(value):
         return None
-    if len({item.shape for item in items}) > 1:
-        return np.concatenate(items, axis=None)
-    return np.array(items, dtype=float)
+    return np.concatenate([np.empty(0), *items], axis=None)
+
+
+def has_layout(value: Any) -> bool:
+    is_flat = isinstance(value, list | tuple) and all(isinstance(x, int | float) for x in value)
+    return is_flat or isinstance(value, np.ndarray | int | float)
 
 
 def _image(transform: Callable[[Any], Any], right: Array, slack: Array) -> tuple[Array, Array]:

@@ -30,6 +30,7 @@ _RELATIONS = (
     transforms.some_signs,
 )
 _SYMPTOMS = (
+    proportions.varying_between_cases,
     proportions.varying,
     places.some_entries,
     symptoms.imprecise,
