@@ -193,6 +193,29 @@ SMALL_COURSES = {
         "import functools\n@functools.cache\ndef root(a):\n    return np.linalg.cholesky(a)\n",
         *(CHOLESKY, "1", "is an answer to own_f"),
     ),
+    "the answer behind a partial": (
+        f"{ROOT}{IS_ROOT}    if not len(a):\n        bound(a)\n"
+        "def root(a):\n    return np.linalg.cholesky(a)\n"
+        "import functools\nbound = functools.partial(root)\n",
+        *(CHOLESKY, "1", "is an answer to own_f"),
+    ),
+    "the answer to another part": (
+        f"{ROOT}{IS_ROOT}    expect_close('|R|²', np.linalg.det(answer)**2, np.linalg.det(a))\n"
+        '@part\ndef own_g(a: A) -> float:\n    """|a|."""\n'
+        "@own_g.verifier\ndef other(a):\n    return np.linalg.eigvalsh(a).prod()\n",
+        f"{CHOLESKY}\n@own_g.solution\ndef det(a):\n    return np.linalg.det(a)",
+        *("1", "in `np.linalg.det(a)`"),
+    ),
+    "a sampler of one fixed law": (
+        "from checker.model import data, generators\n"
+        "from checker.numeric import Target, under_gaussian\n"
+        "def law(draw):\n"
+        "    return {'n': 2000, 'target': Target(under_gaussian(np.zeros(1), np.eye(1)))}\n"
+        "@part\ndef own_f(n: Annotated[int, data('n').taken_from(law, 'n')],\n"
+        '    rng: Annotated[object, generators()]) -> np.ndarray:\n    """Draws."""\n'
+        "@own_f.verifier\ndef test(answer, n, target):\n    return target.judge(answer, n)\n",
+        *("(n, rng):\n    return rng.normal(size=n)", "1", "the stored scenarios"),
+    ),
     "one output of few values": (PAIR, BOTH, "1", ""),
     "and with points of its own": (PAIR, BOTH, "{own_f: {twice: 1, square: 1}}", "square right"),
     "a constant": (

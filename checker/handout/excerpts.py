@@ -33,6 +33,8 @@ class Excerpt:
         self, reserved: Iterable[str] = (), provided: Mapping[Function, str] | None = None
     ) -> None:
         self.imported: set[str] = set()
+        # The course's functions and classes that were taken along.
+        self.helpers: list[Any] = []
         self._provided = {id(function): name for function, name in (provided or {}).items()}
         self._taken = {*reserved, *self._provided.values()}
         self._names: dict[tuple[str, str], str] = {}
@@ -88,6 +90,8 @@ class Excerpt:
         if imports := [node for node in binders if _is_import(node)]:
             return self._import(module, name, imports)
         here = self._claim((module.__name__, name), name)
+        if isinstance(binders[-1], _DEFINITIONS):
+            self.helpers.append(inspect.unwrap(value))
         for node in binders:
             self._take(module, node)
         return here

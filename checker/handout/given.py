@@ -8,7 +8,6 @@ from checker.errors import CourseError
 from checker.handout import pasting
 from checker.handout.excerpts import Entangled, Excerpt
 from checker.judging.judge import Judge
-from checker.model.helpers import with_all_helpers
 from checker.model.stubs import docstring_of
 
 # What the notebook's own first cells define, but for numpy.
@@ -24,13 +23,14 @@ def given_sources(
     sources = {}
     for name, judge in given.items():
         assert judge.part.solve
+        earlier = len(excerpt.helpers)
         try:
             sources[name] = excerpt.add(judge.part.solve, name, docstring_of(judge.part))
         except Entangled as problem:
             raise _refusal(name, f"its solution {problem}") from None
         if "checker" in excerpt.imported:
             raise _refusal(name, "its solution uses `checker`, which is absent in grading")
-        for helper in with_all_helpers(judge.part.solve, solutions)[1:]:
+        for helper in excerpt.helpers[earlier:]:
             if answered := pasting.answered_by(helper, graded.values()):
                 raise _refusal(name, f"its helper {helper.__name__} is an answer to {answered}")
     _expect_to_pass(sources, given, graded)

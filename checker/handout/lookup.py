@@ -18,11 +18,16 @@ _MOST_REPEATED = 0.75
 Key = Callable[[Case], Any]
 
 
-def repeats_its_cases(graded: Judge, stored: Judge) -> bool:
+def repeats_its_cases(graded: Judge, stored: Judge, ignored: tuple[type, ...] = ()) -> bool:
     """Whether there are so few possible inputs that the stored ones are nearly all of them."""
-    known = {_spelled(_everything(case)) for case in stored.cases}
+
+    def key(case: Case) -> str:
+        inputs = [value for value in case.inputs.values() if not isinstance(value, ignored)]
+        return _spelled((inputs, case.probes))
+
+    known = {key(case) for case in stored.cases}
     drawn = [case for case, _ in graded.marked if not case.label] or graded.cases
-    return sum(_spelled(_everything(case)) in known for case in drawn) > _MOST_REPEATED * len(drawn)
+    return sum(key(case) in known for case in drawn) > _MOST_REPEATED * len(drawn)
 
 
 def tabulated_outputs(graded: Judge, stored: Judge) -> set[str]:
@@ -36,7 +41,7 @@ def tabulated_outputs(graded: Judge, stored: Judge) -> set[str]:
 
 def _keys(judge: Judge) -> Iterator[Key]:
     yield lambda _: None
-    yield _everything
+    yield lambda case: (case.inputs, case.probes)
     yield lambda case: case.probes
     yield lambda case: [x.shape for x in case.inputs.values() if isinstance(x, np.ndarray)]
     for name in judge.part.parameters:
@@ -56,10 +61,6 @@ def _table_passes(output: Output, key: Key, graded: Judge, stored: Judge) -> boo
 def _commonest(values: Sequence[Any]) -> Any:
     spellings = [*map(_spelled, values)]
     return values[spellings.index(max(spellings, key=spellings.count))]
-
-
-def _everything(case: Case) -> Any:
-    return case.inputs, case.probes
 
 
 def _spelled(value: Any) -> str:

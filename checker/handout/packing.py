@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from checker.handout import lookup, pasting, workings
 from checker.handout.declarations import declaration_of
 from checker.handout.excerpts import Entangled, Excerpt
@@ -40,28 +42,31 @@ class Packer:
         self._graded = graded
         self._own = own
         # It is hashed, so the stored cases say nothing of the graded ones.
-        self.seed = derived_seed(seed, "pack")
+        self._seed = derived_seed(seed, "pack")
 
     def pack(self, name: str, outputs_with_points: Sequence[str] = ()) -> Packed:
         graded = self._graded[name]
         declaration = declaration_of(graded.part)
-        stored = Judge(graded.exercise, graded.part, self.seed)
+        stored = Judge(graded.exercise, graded.part, self._seed)
         tests = [v.function for v in graded.part.verifiers if v.tests_property]
         pieces = {piece for test in tests for piece in inspect.signature(test).parameters}
         try:
             cases = self._cases(stored, pieces - set(graded.part.parameters))
             if tests:
                 source, names = self._tests(stored, tests)
-                if any(case.context for case in cases) and lookup.repeats_its_cases(graded, stored):
-                    raise _Unsafe("it has so few possible inputs that its scenarios would be known")
+                _expect_unknown_scenarios(graded, stored, cases)
             else:
                 source, names = "", []
                 _expect_no_table(graded, stored, outputs_with_points)
             packed = PackedPart(name, declaration, cases, source, names)
             _expect_solution_to_pass(packed, stored)
         except _Unsafe as reason:
-            return Packed(PackedPart(name, declaration, unchecked=UNCHECKED), str(reason))
-        return Packed(packed)
+            cause = str(reason)
+        except Exception as error:
+            cause = f"it does not work away from its course: {graded.exercise.explain(error)}"
+        else:
+            return Packed(packed)
+        return Packed(PackedPart(name, declaration, unchecked=UNCHECKED), cause)
 
     def _cases(self, judge: Judge, pieces: set[str]) -> list[StoredCase]:
         if any(isinstance(x, Oracle) for case in judge.cases for x in case.inputs.values()):
@@ -87,25 +92,36 @@ class Packer:
         )
 
     def _tests(self, judge: Judge, tests: list[Function]) -> tuple[str, list[str]]:
-        for helper in (helper for test in tests for helper in with_all_helpers(test)[1:]):
-            uses = f"its property test uses {helper.__qualname__}"
-            if helper in self._makings:
-                raise _Unsafe(f"{uses}, which helps to compute {self._makings[helper]}")
-            if answered := pasting.answered_by(helper, self._graded.values()):
-                raise _Unsafe(f"{uses}, which is an answer to {answered}")
         names = [f"test_{number}" for number in range(len(tests))]
         excerpt = Excerpt(names)
         try:
             source = "\n\n\n".join(map(excerpt.add, tests, names))
         except Entangled as problem:
             raise _Unsafe(f"its property test {problem}") from None
-        if expression := workings.giveaway(judge, source, names):
+        for helper in excerpt.helpers:
+            uses = f"its property test uses {helper.__name__}"
+            for shared in filter(self._makings.__contains__, with_all_helpers(helper)):
+                raise _Unsafe(f"{uses}, which helps to compute {self._makings[shared]}")
+            if answered := pasting.answered_by(helper, self._graded.values()):
+                raise _Unsafe(f"{uses}, which is an answer to {answered}")
+        others = [other.part for other in self._graded.values() if any(other.expected)]
+        if expression := workings.giveaway(judge, source, names, others):
             raise _Unsafe(f"its property test works out an answer, in `{expression}`")
         return source, names
 
     @cached_property
     def _makings(self) -> dict[Function, str]:
         return pasting.makings_of_answers(self._own)
+
+
+def _expect_unknown_scenarios(graded: Judge, stored: Judge, cases: list[StoredCase]) -> None:
+    pieces = [piece for case in cases for piece in case.context.values()]
+    # A target's own points would pass for draws, whatever their number and generator.
+    ignored = (int, np.random.Generator) if any(piece.is_target for piece in pieces) else ()
+    if pieces and lookup.repeats_its_cases(graded, stored, ignored):
+        raise _Unsafe(
+            "it has few possible inputs, so the stored scenarios would be the graded ones"
+        )
 
 
 def _expect_no_table(graded: Judge, stored: Judge, outputs_with_points: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -13,6 +13,7 @@ import numpy as np
 from checker.judging.attempts import hold_to_properties, read_answer, run_here, split_outputs
 from checker.judging.judge import Judge
 from checker.model.cases import Case
+from checker.model.part import Part
 from checker.numeric.comparison import STANDARD_ERRORS, is_close
 from checker.runtime.plain import Sampled
 
@@ -29,12 +30,18 @@ _WATCHED = (
 class _Trial:
     case: Case
     right: Any
+    pieces: list[Any]
     # The values that each expression took, by its source.
     seen: dict[str, list[Any]]
 
 
-def giveaway(judge: Judge, source: str, tests: Sequence[str]) -> str | None:
-    """An expression of `source` that yields a right answer, or a piece of one, in every trial."""
+def giveaway(
+    judge: Judge, source: str, tests: Sequence[str], others: Sequence[Part] = ()
+) -> str | None:
+    """An expression of `source` that yields a right answer, or a piece of one, in every trial.
+
+    The answers of `others` count too, where they take some of the same inputs.
+    """
     assert judge.part.solve
     cases = [case for case, _ in judge.marked[-_CASES:]]
     answers = [run_here(judge.part.solve, case) for case in cases]
@@ -43,7 +50,8 @@ def giveaway(judge: Judge, source: str, tests: Sequence[str]) -> str | None:
         for case, right in zip(cases, answers, strict=True):
             wrong = _spoilt(right, is_shortened, np.random.default_rng(0))
             if not _passes(judge, wrong, case):
-                trials.append(_Trial(case, right, _watch(judge, source, tests, wrong, case)))
+                seen = _watch(judge, source, tests, wrong, case)
+                trials.append(_Trial(case, right, _telling_pieces(right, case, others), seen))
         for expression in trials[-1].seen if trials else ():
             if all(_gives_away(judge, trial, expression) for trial in reversed(trials)):
                 return expression
@@ -53,9 +61,7 @@ def giveaway(judge: Judge, source: str, tests: Sequence[str]) -> str | None:
 def _gives_away(judge: Judge, trial: _Trial, expression: str) -> bool:
     if not (values := trial.seen.get(expression)):
         return False
-    inputs = trial.case.inputs.values()
-    pieces = [p for p in _pieces(trial.right) if not any(_resembles(x, p) for x in inputs)]
-    if any(_resembles(value, piece) for value in values for piece in pieces):
+    if any(_resembles(value, piece) for value in values for piece in trial.pieces):
         return True
     if _is_answer(judge, trial, last := values[-1]):
         return True
@@ -81,6 +87,16 @@ def _is_answer(judge: Judge, trial: _Trial, value: Any) -> bool:
 def _passes(judge: Judge, answer: Any, case: Case) -> bool:
     attempt = judge.attempt(answer, case, {})
     return attempt.is_right and all(abs(d.score) < STANDARD_ERRORS for d in attempt.deviations)
+
+
+def _telling_pieces(right: Any, case: Case, others: Sequence[Part]) -> list[Any]:
+    answers = [right]
+    for other in others:
+        if other.solve and other.signature.keys() <= case.inputs.keys():
+            inputs = {name: case.inputs[name] for name in other.signature}
+            answers.append(run_here(other.solve, replace(case, inputs=inputs, probes={})))
+    pieces = (piece for answer in answers for piece in _pieces(answer))
+    return [p for p in pieces if not any(_resembles(x, p) for x in case.inputs.values())]
 
 
 def _pieces(answer: Any) -> Iterator[Any]:
@@ -160,7 +176,7 @@ class _Watched(ast.NodeTransformer):
         self._is_in_while = False
 
     def visit(self, node: ast.AST) -> Any:
-        if isinstance(node, ast.pattern | ast.AnnAssign) and not getattr(node, "value", None):
+        if isinstance(node, ast.pattern) or (isinstance(node, ast.AnnAssign) and not node.value):
             return node
         source, was_in_while = ast.unparse(node), self._is_in_while
         self._is_in_while |= isinstance(node, ast.While)

@@ -1,8 +1,7 @@
 """Finds the functions of a course that a solution or a verifier is made of."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from types import CodeType, FunctionType
-from typing import Any
 
 
 def with_helpers(solution: object) -> list[FunctionType]:
@@ -13,10 +12,9 @@ def with_helpers(solution: object) -> list[FunctionType]:
     return list(found)
 
 
-def with_all_helpers(function: object, ends: Iterable[Any] = ()) -> list[FunctionType]:
-    """The same from both folders of the course and through caches, but not through `ends`."""
-    found: dict[FunctionType, None] = {end: None for end in ends if end is not function}
-    skipped = len(found)
+def with_all_helpers(function: object) -> list[FunctionType]:
+    """The same from both folders of the course, and through caches."""
+    found: dict[FunctionType, None] = {}
     waiting = [function]
     while waiting:
         known = len(found)
@@ -24,7 +22,7 @@ def with_all_helpers(function: object, ends: Iterable[Any] = ()) -> list[Functio
         for user in [*found][known:]:
             named = (user.__globals__.get(name) for name in _names(user.__code__))
             waiting += filter(None, (getattr(value, "__wrapped__", None) for value in named))
-    return list(found)[skipped:]
+    return list(found)
 
 
 def _visit(value: object, package: str, found: dict[FunctionType, None]) -> None:
