@@ -1,9 +1,7 @@
 """Honest work, as students really hand it in."""
 
-import io
 import json
 import os
-import zipfile
 
 import pytest
 from classroom import (
@@ -20,18 +18,10 @@ from classroom import (
     run,
     write_files,
 )
+from downloads import RIGHT, zipped
 
-RIGHT = notebook(CAVITY, SUM)
 STUB = "def cavity(m, v, m_n, v_n):\n    raise NotImplementedError\n"
 NEEDS_ONE = CAVITY.replace("1 / (", "ONE / (")
-
-
-def zipped(files):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
-        for name, content in files.items():
-            packed.writestr(name, content)
-    return archive.getvalue()
 
 
 # What happens in the student's process, and so is tried both ways.

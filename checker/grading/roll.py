@@ -1,27 +1,27 @@
-"""Finds who handed in what: each `NAME.ipynb`, `NAME.py`, `NAME.zip` or `NAME/` is a student."""
+"""Finds who handed in what and when, from a download and the instructor's tables."""
 
-import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from os import fsencode
-from os.path import realpath
+from functools import partial
 from pathlib import Path
 
 from checker.errors import UsageError
-from checker.grading.archives import unpack
+from checker.grading.archives import Refusal
 from checker.grading.assignment import Assignment
 from checker.grading.deadline import Lateness
-from checker.grading.identity import Identity, Origin
-from checker.grading.results import GRADEBOOK_FILE
-from checker.grading.seed import SEED_FILE
-from checker.running.notebooks import Notebook, Unreadable, read_notebook
+from checker.grading.folders import CODE_SUFFIX, is_clutter, read_folder
+from checker.grading.identity import MOODLE, Identity, Origin
+from checker.grading.lms.attempts import Choice, choose, lay_out
+from checker.grading.lms.class_list import class_list
+from checker.grading.lms.downloads import open_download, works_of
+from checker.grading.lms.exports import export_of
+from checker.grading.lms.matching import Seat, seat_class
+from checker.grading.lms.people import read_sheet
+from checker.grading.lms.timing import Timing, time_class
+from checker.grading.lms.work import Attempt, Piece, Work
+from checker.grading.sheets import Sheets
 
-CODE_SUFFIX = re.compile(r"(\.ipynb( ?\(\d+\))?(\.ipynb|\.txt|\.json)?|\.py)$", re.IGNORECASE)
-# What students hand in by mistake, in place of a notebook.
-_OTHER_SUFFIX = re.compile(r"\.(zip|pdf|html?|docx?|rar|7z|tar|tar\.gz|tgz)$", re.IGNORECASE)
-_CLUTTER = ("__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini")
+__all__ = ["CODE_SUFFIX", "HandIn", "Roll", "Sheets", "call_roll", "is_clutter"]
 
 
 @dataclass(frozen=True)
@@ -45,115 +45,93 @@ class Roll:
     origin: Origin = field(default_factory=Origin)
 
 
-@dataclass(frozen=True)
-class Sheets:
-    """The instructor's tables, as the command line names them."""
-
-    roster: Path | None = None
-    gradebook: Path | None = None
-    times: Path | None = None
-    column: str | None = None
-
-
-def is_clutter(path: Path) -> bool:
-    is_hidden = path.name.startswith(".") and not path.name.lower().endswith(".ipynb")
-    return is_hidden or path.name.startswith(("._", ".~")) or path.name in _CLUTTER
-
-
 def call_roll(
     source: Path, assignment: Assignment, sheets: Sheets, own_files: Sequence[Path], spare: Path
 ) -> Roll:
-    """`own_files` are the grader's, if they lie in the folder. A zip is unpacked in `spare`."""
-    if not source.exists():
-        raise UsageError(f"There is no folder or file {source}.")
-    roll = Roll()
-    if source.is_file() and source.suffix.lower() == ".zip":
-        source = _unpacked(source, spare, roll)
-    folder = source if source.is_dir() else source.parent
-    ours = {*map(realpath, own_files)}
-    beside = [p for p in sorted(folder.iterdir()) if not is_clutter(p) and realpath(p) not in ours]
-    handed_in = beside if source.is_dir() else [source.resolve()]
-    _sort_scripts(roll, beside, handed_in, assignment.part_names)
-
-    by_student: dict[str, list[Path]] = {}
-    for path in handed_in:
-        if path in roll.helpers.values():
-            roll.notes.append(f"{path.name} is imported by a notebook, so it is not a student.")
-        elif student := _student_of(path):
-            by_student.setdefault(student, []).append(path)
-        else:
-            roll.notes.append(f"{path.name} is not a submission, and was left out.")
-    if not by_student:
+    """`own_files` are the grader's, if they lie in the folder. Files are unpacked in `spare`."""
+    sheets, deadline = Sheets().overridden_by(sheets), assignment.deadline
+    _check(sheets, assignment)
+    gradebook, roster, times = (
+        read_sheet(path) if path else None
+        for path in (sheets.gradebook, sheets.roster, sheets.times)
+    )
+    download = open_download(source, [*own_files, *sheets.paths], spare)
+    folder = read_folder(download.plain, download.beside, assignment.part_names)
+    works = works_of(download, deadline.zone if deadline else None)
+    works += [_plain_work(name, paths, download.lms) for name, paths in folder.students.items()]
+    if not works:
         raise UsageError(f"There are no submissions in {source}.")
-    roll.notes += _doubts(by_student)
-    roll.hand_ins = [
-        HandIn(name, by_student[name]) for name in sorted(by_student, key=str.casefold)
-    ]
-    return roll
+    _flag_refusals(works, download.refusals)
+
+    notes = [*(refusal.sentence for refusal in download.refusals), *folder.notes]
+    directory = class_list(gradebook, roster, download.lms, notes)
+    title = works[0].latest.assignment
+    export = export_of(gradebook, assignment.scheme, sheets, title) if gradebook else None
+    seats = seat_class(works, directory, download.lms, notes)
+    worksheet = next((s for s in (gradebook, roster) if s and s.lms == MOODLE), None)
+    timing = time_class(seats, deadline, times or worksheet, download.lms, notes)
+    if times and not deadline:
+        notes.append(f"{times.table.name} is unused, because {assignment.path.name} has no `due:`.")
+
+    desk = _Desk(timing, assignment.part_names, spare)
+    hand_ins = [*map(desk.hand_in, sorted(seats, key=lambda seat: (seat.key.casefold(), seat.key)))]
+    origin = Origin(download.lms, export, sheets.column or "")
+    return Roll(hand_ins, folder.helpers, folder.classmates, notes, origin)
 
 
-def _unpacked(archive: Path, folder: Path, roll: Roll) -> Path:
-    folder.mkdir()
-    try:
-        roll.notes += unpack(archive, folder)
-    except Unreadable as problem:
-        raise UsageError(f"{archive} {problem}.") from None
-    # Zipping a folder puts the whole class one level down.
-    if len(contents := _hand_ins(folder)) == 1 and _may_hold_a_class(contents[0]):
-        return contents[0]
-    return folder
+def _check(sheets: Sheets, assignment: Assignment) -> None:
+    names = {path.resolve().name for path in sheets.paths}
+    data = {path.resolve() for path in assignment.data.values() if path.name in names}
+    if shared := next((path for path in sheets.paths if path.resolve() in data), None):
+        raise UsageError(f"{shared} is among the assignment's `data`, which students can read.")
 
 
-def _student_of(path: Path) -> str | None:
-    name = path.name
-    if path.is_dir():
-        # Marks from an earlier run are no student's work.
-        entries = {inner.name for inner in path.glob("*")}
-        if {SEED_FILE, GRADEBOOK_FILE} <= entries and not any(map(CODE_SUFFIX.search, entries)):
-            return None
-    elif suffix := CODE_SUFFIX.search(name) or _OTHER_SUFFIX.search(name):
-        # A printout is called `NAME.ipynb - Colab.pdf`.
-        name = re.split(r"(?i)\.ipynb", name[: suffix.start()])[0] or name
-    else:
-        return None
-    return unicodedata.normalize("NFC", fsencode(name).decode(errors="backslashreplace"))
+def _plain_work(name: str, paths: list[Path], lms: str) -> Work:
+    flags = [f"This is not named as {lms} names its files."] if lms else []
+    return Work(name, [Attempt([Piece(path, name, "", {}) for path in paths])], "", flags)
 
 
-def _hand_ins(folder: Path) -> list[Path]:
-    return [path for path in folder.glob("*") if not is_clutter(path) and _student_of(path)]
+def _flag_refusals(works: list[Work], refusals: list[Refusal]) -> None:
+    owners = {p.path: work for work in works for each in work.attempts for p in each.pieces}
+    for refusal in refusals:
+        places = [refusal.target, *refusal.target.parents] if refusal.target else []
+        if work := next((owners[place] for place in places if place in owners), None):
+            work.flags.append(refusal.sentence)
 
 
-def _may_hold_a_class(path: Path) -> bool:
-    return len({_student_of(inner) for inner in _hand_ins(path)}) > 1
+class _Desk:
+    """Turns each student's work into the files that are graded."""
 
+    def __init__(self, timing: Timing, parts: Sequence[str], spare: Path) -> None:
+        self._timing = timing
+        self._parts = parts
+        self._spare = spare
+        # Members of a group share one folder.
+        self._folders: dict[tuple[str | Path, ...], Path] = {}
 
-def _doubts(by_student: dict[str, list[Path]]) -> Iterator[str]:
-    for student, paths in by_student.items():
-        if (original := re.sub(r" ?\(\d+\)$", "", student)) != student and original in by_student:
-            yield f"{student} and {original} are graded as two students."
-        if len(by_student) == 1 and _may_hold_a_class(paths[0]):
-            yield f"If {student} holds the whole class, grade that folder: here it is one student."
-
-
-def _sort_scripts(
-    roll: Roll, beside: list[Path], handed_in: list[Path], parts: Sequence[str]
-) -> None:
-    """A script that attempts a part is someone's answer, and is never lent to another student."""
-    scripts = {path: _read(path) for path in beside if path.suffix == ".py"}
-    for path, script in scripts.items():
-        if script and not any(map(script.attempts, parts)):
-            roll.helpers[path.stem] = path
+    def hand_in(self, seat: Seat) -> HandIn:
+        if not (work := seat.work):
+            doubt = "Work that matched no one may be this student's."
+            is_unsure = seat.identity.may_have_handed_in
+            return HandIn(seat.key, [], seat.identity, Lateness(), [doubt] * is_unsure, is_unsure)
+        if work.lms:
+            cost = partial(self._timing.cost, seat=seat)
+            is_barred = partial(self._timing.is_barred, seat=seat)
+            choice = choose(work.attempts, self._parts, cost, is_barred)
+            paths = [self._folder(work, choice.files)]
         else:
-            roll.classmates.add(path.stem)
-    if roll.helpers:
-        notebooks = (
-            _read(path) for path in [*handed_in, *scripts] if CODE_SUFFIX.search(path.name)
+            choice = Choice(work.attempts[0])
+            paths = [piece.path for piece in choice.attempt.pieces]
+        lateness, doubt = self._timing.lateness(choice.attempt, seat)
+        flags = [*work.flags, *seat.flags, *filter(None, [doubt])]
+        needs_attention = choice.needs_attention or bool(flags)
+        return HandIn(
+            seat.key, paths, seat.identity, lateness, choice.notes + flags, needs_attention
         )
-        imported = {module for book in notebooks if book for module in book.imported_modules()}
-        roll.helpers = {name: path for name, path in roll.helpers.items() if name in imported}
 
-
-def _read(path: Path) -> Notebook | None:
-    with suppress(Unreadable):
-        return read_notebook(path) if path.is_file() and not path.is_symlink() else None
-    return None
+    def _folder(self, work: Work, files: dict[str, Path]) -> Path:
+        key = (work.key, *files.values())
+        if key not in self._folders:
+            self._folders[key] = self._spare / "work" / str(len(self._folders)) / "files"
+            lay_out(files, self._folders[key])
+        return self._folders[key]

@@ -1,13 +1,16 @@
 """Chooses, from what one student handed in, the notebook to grade and the files to go with it."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from unicodedata import normalize
 
-from checker.grading.archives import MAX_DEPTH, unpack
-from checker.grading.roll import CODE_SUFFIX, HandIn, Roll, is_clutter
+from checker.grading.archives import MAX_DEPTH, Room, unpack
+from checker.grading.folders import CODE_SUFFIX, is_clutter
+from checker.grading.roll import HandIn, Roll
 from checker.running.limits import MEGABYTE
 from checker.running.notebooks import Notebook, Unreadable, read_notebook
 from checker.running.student import Program
@@ -16,6 +19,9 @@ MAX_FILES = 2_000
 MAX_COPIED_BYTES = 200 * MEGABYTE
 _MAX_LISTED = 50_000
 _MAX_CANDIDATES = 200
+MAX_ZIPS = 200
+MAX_ZIP_DEPTH = 5
+_CLOSED_ARCHIVE = re.compile(r"\.(rar|7z|tar|tar\.gz|tgz)$", re.IGNORECASE)
 
 
 @dataclass
@@ -37,10 +43,12 @@ class Submission:
 def open_submission(hand_in: HandIn, roll: Roll, parts: Sequence[str], spare: Path) -> Submission:
     """Zips are unpacked under `spare`, which need not exist yet."""
     submission = Submission()
-    files = dict(islice(_files(hand_in, submission, spare), _MAX_LISTED))
+    files = dict(islice(_Unpacker(submission, spare).files(hand_in), _MAX_LISTED))
     submission.files = dict(files)
     notebooks = _readable(files, submission)
     if not notebooks:
+        for kind in filter(None, map(_CLOSED_ARCHIVE.search, files)):
+            submission.flag(f"{kind.string} is a {kind[1].lower()} archive. Only zips are opened.")
         if not submission.notes:
             found = f", only {', '.join(islice(files, 5))}" if files else ""
             submission.flag(f"No notebook was handed in{found}.")
@@ -60,27 +68,45 @@ def open_submission(hand_in: HandIn, roll: Roll, parts: Sequence[str], spare: Pa
     return submission
 
 
-def _files(hand_in: HandIn, submission: Submission, spare: Path) -> Iterator[tuple[str, Path]]:
-    """Each regular file, under its name within the submission."""
-    for path in hand_in.paths:
-        for name, file in _walk(
-            path, PurePosixPath("" if path.is_dir() else path.name), submission
-        ):
-            if file.suffix.lower() != ".zip":
-                yield str(name), file
-                continue
-            folder = spare / name
-            try:
-                for refusal in unpack(file, folder)[:20]:
-                    submission.flag(refusal)
-            except Unreadable as problem:
-                submission.flag(f"{name} {problem}.")
-            if file != path:
-                yield str(name), file
-            unpacked = _walk(
-                folder, name.with_suffix("") if file != path else name.parent, submission
-            )
-            yield from ((str(inner), inner_file) for inner, inner_file in unpacked)
+class _Unpacker:
+    """Opens one submission's zips, and the zips within them, under one set of limits."""
+
+    def __init__(self, submission: Submission, spare: Path) -> None:
+        self._submission = submission
+        self._spare = spare
+        self._room = Room()
+        self._opened = 0
+
+    def files(self, hand_in: HandIn) -> Iterator[tuple[str, Path]]:
+        """Each regular file, under its name within the submission."""
+        for path in hand_in.paths:
+            if path.suffix.lower() == ".zip" and path.is_file() and not path.is_symlink():
+                yield from self._inside(path, path.name, PurePosixPath(), 1)
+            else:
+                yield from self._under(path, PurePosixPath("" if path.is_dir() else path.name), 0)
+
+    def _under(self, path: Path, name: PurePosixPath, depth: int) -> Iterator[tuple[str, Path]]:
+        for inner, file in _walk(path, name, self._submission):
+            yield str(inner), file
+            if inner.suffix.lower() == ".zip":
+                yield from self._inside(file, str(inner), inner.with_suffix(""), depth + 1)
+
+    def _inside(
+        self, archive: Path, shown: str, name: PurePosixPath, depth: int
+    ) -> Iterator[tuple[str, Path]]:
+        self._opened += 1
+        if depth > MAX_ZIP_DEPTH or self._opened > MAX_ZIPS:
+            limits = f"{MAX_ZIPS} zips are opened, at most {MAX_ZIP_DEPTH} within each other"
+            if not any(limits in note for note in self._submission.notes):
+                self._submission.flag(f"{shown} was left packed: only {limits}.")
+            return
+        folder = self._spare / str(self._opened)
+        try:
+            for refusal in unpack(archive, folder, self._room)[:20]:
+                self._submission.flag(refusal.sentence)
+        except Unreadable as problem:
+            self._submission.flag(f"{shown} {problem}.")
+        yield from self._under(folder, name, depth)
 
 
 def _walk(
@@ -94,7 +120,7 @@ def _walk(
         elif path.is_dir() and len(name.parts) < MAX_DEPTH and not (path / "pyvenv.cfg").exists():
             for inner in sorted(path.iterdir()):
                 if not is_clutter(inner):
-                    yield from _walk(inner, name / inner.name, submission)
+                    yield from _walk(inner, name / normalize("NFC", inner.name), submission)
     except OSError as error:
         submission.flag(f"{path.name} cannot be opened: {error.strerror}.")
 

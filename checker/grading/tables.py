@@ -136,12 +136,13 @@ def _saved(data: bytes, known: set[str], name: str) -> Saved:
     if stated := _SEPARATOR_LINE.match(text.lstrip("\ufeff")):
         return Saved(text, encoding, stated[1])
 
-    def fit(separator: str) -> tuple[int, int]:
+    def fit(separator: str) -> tuple[int, ...]:
         top = [*islice(_text_rows(text[:200_000], separator, name, is_strict=False), _TOP)]
         found, place = _header(top, known)
         widths = Counter(len(row.cells) for row in top[place:])
         if found:
-            return found, widths[len(top[place].cells)]
+            width = len(top[place].cells)
+            return found, width > 1, widths[width]
         return 0, max((rows for width, rows in widths.items() if width > 1), default=0)
 
     return Saved(text, encoding, max("\t;,", key=fit))

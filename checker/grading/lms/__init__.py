@@ -1,0 +1,1 @@
+"""From an LMS's download and the instructor's tables to who handed in what, and when."""
