@@ -82,6 +82,7 @@ def test_a_download_may_be_wrapped_or_come_in_parts(tmp_path, packed):
     [
         ["hw_3_1042_a", "hw_3_1043_b"],
         ["a_2027_11_hw", "b_2027_11_hw"],
+        ["a_1042_3_hw", "b_1043_3_hw"],
         ["a_2027_03_hw", "b_2026_04_hw"],
         ["0042_Student_A", "43_Student_B"],
         ["a_11_12_hw", "b", "c"],

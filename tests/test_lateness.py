@@ -73,6 +73,21 @@ def test_extensions_keep_their_zeros_and_unknown_ones_are_reported(tmp_path):
     assert "'nobody' matches no student" in called.notes
 
 
+@pytest.mark.parametrize(
+    "times",
+    [
+        "ID,Submitted (EST)\n0042,2027-03-09 20:00",
+        "ID,Time,Time zone\n42,2027-03-09 20:00,America/New_York",
+        "Name,Date,Time\nStudent A,2027-03-10,1:00 am",
+    ],
+)
+def test_a_sheet_style_name_finds_its_time_without_a_roster(tmp_path, times):
+    files = {"0042_Student_A.ipynb": RIGHT, "0043_Student_B.ipynb": RIGHT}
+    called = Called(tmp_path, files, POLICY + "extensions: {0043: 1 day}", times=times)
+    assert called.shares == {"0042_Student_A": 0.1, "0043_Student_B": 0}
+    assert (called.flagged, "matches no" in called.notes) == (["0043_Student_B"], False)
+
+
 def test_an_extension_for_one_of_two_namesakes_is_refused(tmp_path):
     files = {f"Student A_{n}_assignsubmission_file/hw.ipynb": RIGHT for n in (1, 2)}
     with pytest.raises(UsageError, match="could be for Student A_1 or Student A_2"):
@@ -87,7 +102,7 @@ def test_canvas_s_word_for_late_is_flagged_and_costs_nothing_without_a_time(tmp_
         tmp_path, CANVAS, POLICY, times="ID,Time\n12,2027-03-11 09:00Z\n13,2027-03-11 09:00Z"
     )
     assert (called.shares, called.flagged) == ({"a_11": 0, "b_12": 0.2}, [])
-    assert "line 3: 13 is not one student" in called.notes
+    assert "line 3: 13 matches no student" in called.notes
 
 
 def test_moodle_s_times_come_from_the_worksheet(tmp_path):

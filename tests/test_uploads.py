@@ -23,7 +23,8 @@ from checker.running.advice import Advice
 CLASSES = {
     "Canvas": (
         {"éxamplealpha_LATE_11_91_hw.ipynb": RIGHT},
-        "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Homework 2 (55),Homework 3 (56),Final Score\n"
+        "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,"
+        "Homework 2 (55),Homework 3 (56),Final Score\n"
         ",,,,,,Manual Posting,\n    Points Possible,,,,,9.00,5.00,(read only)\n"
         '"Éxample, Alpha",11,0042,aex,A,7.50,{},80\n"Sample, Beta",12,0043,bs,A,EX,,70\n',
         "éxamplealpha_LATE_11_91_feedback.html",

@@ -50,7 +50,8 @@ def student_of(path: Path) -> str | None:
     if path.is_dir():
         # Marks from an earlier run are no student's work.
         entries = {inner.name for inner in path.glob("*")}
-        if {SEED_FILE, GRADEBOOK_FILE} <= entries and not any(map(CODE_SUFFIX.search, entries)):
+        is_ours = SEED_FILE in entries and entries & {GRADEBOOK_FILE, "results.json"}
+        if is_ours and not any(map(CODE_SUFFIX.search, entries)):
             return None
     elif suffix := CODE_SUFFIX.search(name) or _OTHER_SUFFIX.search(name):
         # A printout is called `NAME.ipynb - Colab.pdf`.

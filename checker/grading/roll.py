@@ -49,7 +49,7 @@ def call_roll(
     source: Path, assignment: Assignment, sheets: Sheets, own_files: Sequence[Path], spare: Path
 ) -> Roll:
     """`own_files` are the grader's, if they lie in the folder. Files are unpacked in `spare`."""
-    sheets, deadline = Sheets().overridden_by(sheets), assignment.deadline
+    sheets, deadline = assignment.sheets.overridden_by(sheets), assignment.deadline
     _check(sheets, assignment)
     gradebook, roster, times = (
         read_sheet(path) if path else None
@@ -107,7 +107,7 @@ class _Desk:
         self._parts = parts
         self._spare = spare
         # Members of a group share one folder.
-        self._folders: dict[tuple[str | Path, ...], Path] = {}
+        self._folders: dict[tuple[object, ...], Path] = {}
 
     def hand_in(self, seat: Seat) -> HandIn:
         if not (work := seat.work):

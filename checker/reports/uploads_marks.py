@@ -145,8 +145,7 @@ def _with_cells(export: Export, cells: dict[int, str]) -> str:
         # A row may stop short of its empty cells.
         if missing := export.column + 1 - len(spans):
             start = end
-        all_quoted = all(text.startswith('"', a) for a, b in spans if a < b) and len(spans) > 2
-        if all_quoted or text.startswith('"', start, end) or export.separator in mark:
+        if text.startswith('"', start, end) or export.separator in mark:
             mark = f'"{mark}"'
         pieces += [text[copied:start], export.separator * missing, mark]
         copied = end

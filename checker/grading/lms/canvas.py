@@ -18,12 +18,25 @@ _NAMED = re.compile(
 
 def pieces_of(entries: Sequence[Path]) -> list[Piece]:
     pieces = [piece for path in entries if (piece := _piece(path))]
-    users = {value for piece in pieces for value in piece.ids.values()}
-    # Plain names such as hw_2027_1001_a.ipynb fit the pattern too, but then all are one user.
-    answers = sum(piece.file.lower().endswith((".ipynb", ".zip")) for piece in pieces)
-    if 2 * len(users) <= len({piece.name for piece in pieces}) or (len(users) == 1 < answers):
-        return []
-    return pieces
+    return [] if _are_typed_names(pieces) else pieces
+
+
+def _are_typed_names(pieces: list[Piece]) -> bool:
+    """`hw_3_1042_a.ipynb` and `a_1042_3_hw.ipynb` fit too, but then a class shares a number."""
+    users = {int(piece.ids[LMS_ID]) for piece in pieces if LMS_ID in piece.ids}
+    if not users or any(piece.is_marked_late for piece in pieces):
+        return False
+    if len(users) == 1:
+        answers = sum(piece.file.lower().endswith((".ipynb", ".zip")) for piece in pieces)
+        return answers > (1 if _is_familiar(*users) else 2)
+    serials = {piece.serial for piece in pieces}
+    is_one_sheet = len(serials) == 1 and max(serials) > 0 and _is_familiar(*serials)
+    return is_one_sheet or 2 * len(users) <= len({piece.name for piece in pieces})
+
+
+def _is_familiar(number: int) -> bool:
+    """As the number of a homework, a course or a year."""
+    return number < 1000 or 2000 <= number < 2100
 
 
 def key_of(sortable_name: str, user: str) -> str:

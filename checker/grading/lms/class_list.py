@@ -16,8 +16,8 @@ def class_list(
             for person, _ in sheet.people:
                 person.ids.pop(LMS_ID, None)
     people = _distinct(gradebook, may_repeat=False) if gradebook else []
-    for person in people:
-        person.row = _key(person)
+    for graded in people:
+        graded.row = _key(graded)
     if not roster:
         return Directory(people)
     in_gradebook = Directory(people)

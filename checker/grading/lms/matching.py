@@ -17,7 +17,7 @@ from checker.grading.identity import (
     Identity,
 )
 from checker.grading.lms import canvas, moodle
-from checker.grading.lms.directory import Directory, Evidence, Found, names_agree, squashed
+from checker.grading.lms.directory import Directory, Evidence, Found, names_agree
 from checker.grading.lms.people import Person
 from checker.grading.lms.work import Work
 
@@ -71,6 +71,8 @@ def seat_class(works: list[Work], directory: Directory, lms: str, notes: list[st
         if directory.people:
             seat.flags.append("This work could not be matched to one student of the class list.")
             notes.append(_why_unmatched(claim, rivals))
+    if strays and lms == BRIGHTSPACE and directory.people and not directory.people[0].name:
+        notes.append("Brightspace's download is matched by name: export the gradebook with names.")
     is_unsure = bool(strays) or any(_UNKNOWN_MEMBERS in seat.flags for seat in seats)
     kind = _usual_kind(seats)
     for person in directory.people:
@@ -137,15 +139,24 @@ def _unmatched(work: Work, is_doubtful: bool) -> Seat:
     """Without a class list to doubt it, the download's word is taken."""
     piece = work.latest
     seat = Seat(work.key, Identity(piece.name, piece.ids, return_as=piece.return_as), work)
-    is_canvas_group = work.lms == CANVAS and re.match(r"(group|team)\d", squashed(piece.name))
-    is_one_member = work.lms == MOODLE and piece.path.name.endswith("_") and "-" in piece.name
-    if is_canvas_group or (work.lms and _GROUP_NAME.search(piece.name) and not is_one_member):
+    if _looks_like_a_group(work):
         seat.flags.append(_UNKNOWN_MEMBERS)
         is_doubtful = True
     # Moodle would take a group's number for a participant's, and give them its feedback.
     if is_doubtful and work.lms in (MOODLE, BLACKBOARD):
         seat.identity = Identity(piece.name)
     return seat
+
+
+def _looks_like_a_group(work: Work) -> bool:
+    piece = work.latest
+    if work.lms == CANVAS:
+        return bool(re.match(r"group|team", piece.name))
+    if work.lms == BLACKBOARD:
+        return piece.name == work.key  # Its receipt gives no username.
+    if work.lms == MOODLE and piece.path.name.endswith("_"):
+        return False  # Older versions repeat the work for each member.
+    return bool(work.lms and _GROUP_NAME.search(piece.name))
 
 
 def _why_unmatched(claim: _Claim, rivals: dict[Person, list[_Claim]]) -> str:

@@ -99,6 +99,10 @@ def read_sheet(path: Path) -> Sheet:
     if None in names:
         full_name = table.column(*_FULL_NAME)
         names = names if full_name is None else [full_name]
+    # A column called `Student` holds ids, unless it reads like names.
+    student = table.column("student")
+    if not lms and columns[NUMBER] is None and not any(" " in row[student] for row in table.rows):
+        columns[NUMBER], names = student, [None if name == student else name for name in names]
     if all(column is None for column in (*columns.values(), *names)):
         raise BadTable(
             f"{table.name} has no column that says who each student is. "
@@ -110,10 +114,7 @@ def read_sheet(path: Path) -> Sheet:
         ids = {kind: _id(row, column, table) for kind, column in columns.items() if row[column]}
         if LMS_ID in ids:
             ids[LMS_ID] = re.sub(r"^\D+(?=\d+$)", "", ids[LMS_ID])  # Participant 7301
-        # Canvas writes the last name first, and so it stands in the names of its files.
-        name = (", " if lms == CANVAS else " ").join(
-            row[column] for column in (names[::-1] if lms == CANVAS else names) if row[column]
-        )
+        name = _name([row[column] for column in names if row[column]], lms)
         is_student = not _STAFF.search(row[role]) and row.cells != table.header
         if lms == CANVAS:
             is_student &= bool(ids) and name not in _TEST_STUDENTS
@@ -138,6 +139,14 @@ def _lms_of(table: Table) -> str:
         return BLACKBOARD
     starts_as_canvas = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
     return CANVAS if starts_as_canvas and "section" in keys else ""
+
+
+def _name(parts: list[str], lms: str) -> str:
+    # Canvas writes the last name first, and so it stands in the names of its files.
+    if lms == CANVAS:
+        return ", ".join(reversed(parts))
+    # Beside a first name, `Name` may be the last name or the whole.
+    return parts[1] if len(parts) == 2 and parts[1].startswith(f"{parts[0]} ") else " ".join(parts)
 
 
 def _id(row: Row, column: int | None, table: Table) -> str:

@@ -3,17 +3,15 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from checker.errors import UsageError, did_you_mean
+from checker.errors import UsageError
 from checker.grading.deadline import Deadline, Lateness, percent, spelled
-from checker.grading.identity import CANVAS, LMS_ID, MOODLE
-from checker.grading.lms.directory import Directory, Evidence, Found
+from checker.grading.identity import CANVAS, MOODLE
 from checker.grading.lms.matching import Seat
-from checker.grading.lms.people import TIME, Person, Sheet
+from checker.grading.lms.people import Sheet
+from checker.grading.lms.seating import Seating, share_work
+from checker.grading.lms.times import enter_times
 from checker.grading.lms.work import Attempt
-from checker.grading.moments import BadMoment, day_comes_first, is_unclear, read_moment, shown
-from checker.grading.tables import BadTable, Row
-
-_NO_TIME = ("", "-", "' -", "n/a")
+from checker.grading.moments import is_unclear, shown
 
 
 @dataclass
@@ -74,31 +72,25 @@ def time_class(
     seats: list[Seat], deadline: Deadline | None, sheet: Sheet | None, lms: str, notes: list[str]
 ) -> Timing:
     """Sets the time of each last attempt that `sheet` has one for."""
-    timing = Timing(deadline)
     if not deadline:
-        return timing
-    people = {Person(s.identity.name, s.identity.ids, s.groups): s for s in seats}
-    directory = Directory()
-    for person, seat in people.items():
-        directory.add(person, aliases=[seat.key, seat.identity.group])
+        return Timing(None)
+    seating = Seating(seats if sheet or deadline.extensions else [])
     if sheet:
-        _enter_times(sheet, deadline, directory, people, notes)
+        enter_times(sheet, deadline, seating, notes)
+    extended: dict[str, datetime] = {}
     for typed, due in deadline.extensions.items():
-        found = directory.with_id(typed) or directory.named(typed) or directory.members(typed)
-        found = found or [p for p, s in people.items() if typed in s.key.split("_")]
-        if len(found) > 1 and found != directory.members(typed) and not _share_work(found, people):
+        if not (found := seating.called(typed)):
+            notes.append(
+                f"The extension for '{typed}' matches no student, and is unused."
+                + seating.hint(typed)
+            )
+        elif not share_work(found) and not seating.is_group(typed):
             raise UsageError(
                 f"The extension for '{typed}' could be for "
-                f"{' or '.join(people[p].key for p in found[:5])}. Write one of those."
+                f"{' or '.join(seat.key for seat in found[:5])}. Write one of those."
             )
-        for seat in (people[person] for person in found):
-            timing.extended[seat.key] = max(due, timing.extended.get(seat.key, due))
-        if not found:
-            near = [people[person].key for person in directory.without_zeros(typed)]
-            hint = did_you_mean(typed, near or [seat.key for seat in seats])
-            notes.append(f"The extension for '{typed}' matches no student, and is unused.{hint}")
+        extended |= {seat.key: max(due, extended.get(seat.key, due)) for seat in found}
     times = [each.time for s in seats if s.work for each in s.work.attempts if each.time]
-    timing.has_times = bool(times)
     if not times:
         source = "the grading worksheet" if lms == MOODLE else "a times file (--times)"
         notes.append(
@@ -110,59 +102,4 @@ def time_class(
             f"The times of handing in state no zone, and were read as {deadline.zone}, like the "
             "due time. Add `timezone:` to grading.yml to confirm that, or to name another."
         )
-    return timing
-
-
-def _share_work(found: list[Person], people: dict[Person, Seat]) -> bool:
-    return len({people[person].identity.group or person for person in found}) == 1
-
-
-def _enter_times(
-    sheet: Sheet,
-    deadline: Deadline,
-    directory: Directory,
-    people: dict[Person, Seat],
-    notes: list[str],
-) -> None:
-    table = sheet.table
-    columns = [table.column("date", "submission date"), table.column("time", "submission time")]
-    if None in columns:
-        columns = [table.column(*TIME)]
-    if None in columns:
-        raise BadTable(f"{table.name} has no column of times. Head it `Submitted at`.")
-
-    def text_of(row: Row) -> str:
-        return " ".join(row[column] for column in columns).strip()
-
-    day_first = day_comes_first(text_of(row) for _, row in sheet.people)
-    has_zeros = any(v[:1] == "0" for p, _ in sheet.people for v in (p.name, *p.ids.values()))
-    entered = set()
-    for listed, row in sheet.people:
-        if text_of(row).lower() in _NO_TIME:
-            continue
-        try:
-            time = read_moment(text_of(row), deadline.zone, day_first)
-        except BadMoment as problem:
-            raise table.mistake(row.line, str(problem)) from None
-        found = _find(listed, directory)
-        is_other_id = has_zeros and found.evidence is Evidence.ID_WITHOUT_ZEROS
-        if not found.people or is_other_id or not _share_work(found.people, people):
-            notes.append(f"{table.name}, line {row.line}: {listed.label} is not one student here.")
-        elif work := people[found.people[0]].work:
-            # A download holds the last attempt, so of several times the latest counts.
-            last = work.attempts[-1]
-            times = [time, last.time] if work.key in entered and last.time else [time]
-            last.time = max(times, key=lambda each: deadline.placed(each).timestamp())
-            entered.add(work.key)
-
-
-def _find(listed: Person, directory: Directory) -> Found:
-    found = directory.find(listed.ids, listed.name)
-    if found.people or LMS_ID in listed.ids:
-        return found
-    # A column called `Student` may hold an id, a group or a file's name.
-    for text in (*listed.ids.values(), listed.name):
-        if (found := directory.search(text)).evidence > Evidence.DOUBTFUL:
-            is_namesake = listed.ids and found.evidence is Evidence.NAME and text == listed.name
-            return Found() if is_namesake else found
-    return Found(directory.members(listed.name), Evidence.NAME)
+    return Timing(deadline, extended, bool(times))
