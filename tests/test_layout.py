@@ -34,6 +34,7 @@ def test_only_the_entries_that_differ_are_marked_with_digits_enough_to_see_it():
     marked = re.findall("<mark>(.*?)</mark>", laid_out(shown(ours), shown(right)))
     assert marked == ["2.000004", "NaN"]
     assert "<mark>" not in laid_out(shown(ours), shown(right[0]))
+    assert laid_out(shown(np.arange(16.0)), shown(np.arange(16.0).clip(2))).count("<mark>") == 2
     assert laid_out(shown(np.zeros((20, 20)))).startswith("<pre>")
 
 

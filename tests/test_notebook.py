@@ -86,6 +86,11 @@ def test_hints_come_one_at_a_time_and_hold_no_formula(cell):
     assert "No hint is needed" in cell(CAVITY + "check(cavity).hint()")
 
 
+def test_a_hint_names_the_inputs_that_are_never_read(cell):
+    cell("@check\ndef cavity(m, v, site_mean, v_n):\n    return m, (lambda: v)()")
+    assert "never reads `site_mean` or `v_n`." in cell("for _ in range(9): check.hint()")
+
+
 def test_a_part_with_only_stored_cases_still_has_hints_and_inputs(cell, monkeypatch):
     for name in ("cavity", "clutter_site"):
         judge = Judge(LIBRARY.by_part[name], part := part_named(name), seed=0)

@@ -1,6 +1,7 @@
 """A ladder of hints, from what is known of this mistake to the steps of the derivation."""
 
 import ast
+import dis
 import inspect
 import re
 from collections.abc import Iterator
@@ -59,6 +60,8 @@ def _about_the_failure(trial: Trial) -> Iterator[str]:
     verdict, answer = trial.verdict, trial.shown_run.answer
     if verdict.status is Status.TIMEOUT:
         yield "Does each loop end on this input? A NaN never passes a test of convergence."
+    if verdict.status is Status.WRONG and (unread := _ignored_inputs(trial)):
+        yield f"Your function never reads {' or '.join(unread)}. Can the answer do without?"
     if verdict.status is Status.ERROR and isinstance(answer, Raised):
         yield _ABOUT_EXCEPTIONS.get(answer.kind, "")
         inputs = trial.judge.cases[verdict.case or 0].inputs.items()
@@ -71,6 +74,25 @@ def _about_the_failure(trial: Trial) -> Iterator[str]:
                 "line. `*` multiplies entry by entry, and `@` as matrices."
             )
         yield "Run `check.last.rerun()` and then `%debug`, to look at the variables on that line."
+
+
+def _ignored_inputs(trial: Trial) -> list[str]:
+    """The parameters that it does not read, but for any that the solution does not read either."""
+    part = trial.judge.part
+    unread = _unread(trial.function)
+    needed = set(range(len(part.signature))) - _unread(part.solve).keys()
+    return [f"`{name}`" for position, name in unread.items() if position in needed]
+
+
+def _unread(function: Function | None) -> dict[int, str]:
+    if not inspect.isfunction(function):
+        return {}
+    code = function.__code__
+    loads = (op.argval for op in dis.get_instructions(code) if "LOAD_FAST" in op.opname)
+    # Since Python 3.13, one instruction may load two.
+    read = {name for load in loads for name in (load if isinstance(load, tuple) else [load])}
+    names = code.co_varnames[: code.co_argcount]
+    return {n: name for n, name in enumerate(names) if name not in {*read, *code.co_cellvars}}
 
 
 @cache

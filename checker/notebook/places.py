@@ -33,15 +33,14 @@ def is_own_file(name: str) -> bool:
 
 
 def places_of(error: BaseException) -> list[Place]:
-    """From the part's own function inwards. A recursion's lines are listed once."""
-    lines = [
-        (frame.f_code.co_filename, number, frame.f_code.co_name)
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if is_own_file(frame.f_code.co_filename)
-        and not frame.f_globals.get("__name__", "").startswith("_checker_course_")
-    ]
-    innermost_first = [*dict.fromkeys(reversed(lines))][:_MAX_PLACES]
-    return [_place(*line) for line in reversed(innermost_first)]
+    """From the part's own function inwards."""
+    functions: dict[tuple[str, int], str] = {}
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        is_a_solution = frame.f_globals.get("__name__", "").startswith("_checker_course_")
+        if is_own_file(file := frame.f_code.co_filename) and not is_a_solution:
+            # A recursion or a comprehension passes one line several times. The last counts.
+            functions[file, number] = functions.pop((file, number), frame.f_code.co_name)
+    return [_place(*line, function) for line, function in functions.items()][-_MAX_PLACES:]
 
 
 def _place(file: str, number: int, function: str) -> Place:

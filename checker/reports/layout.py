@@ -46,9 +46,10 @@ def numbers_in(source: str) -> Array | None:
     if "#" in source or not _OUTLINE.fullmatch(outline):
         return None
     lengths = [row.count("#") for row in outline.split("],[")]
-    if len(set(lengths)) > 1 or len(lengths) > _MAX_ROWS or lengths[0] > _MAX_COLUMNS:
-        return None
     axes = min(outline.count("["), 2)
+    is_too_wide = axes == 2 and lengths[0] > _MAX_COLUMNS
+    if len(set(lengths)) > 1 or len(lengths) > _MAX_ROWS or is_too_wide:
+        return None
     entries = [float(entry.replace("np.", "")) for entry in _NUMBER.findall(source)]
     return np.reshape(entries, (len(lengths), lengths[0])[2 - axes :])
 
@@ -66,6 +67,9 @@ def _html(values: Array, differs: Array, digits: int) -> Markup:
 
     if not values.ndim:
         return Markup(f'<span class="number">{entry(float(values), bool(differs))}</span>')
+    if values.ndim == 1 and len(values) > _MAX_COLUMNS:
+        entries = "</span> <span>".join(map(entry, values.tolist(), differs.tolist()))
+        return Markup(f'<div class="matrix"><div class="long"><span>{entries}</span></div></div>')
     rows = (
         "".join(f"<td>{entry(*pair)}</td>" for pair in zip(*row, strict=True))
         for row in zip(np.atleast_2d(values).tolist(), np.atleast_2d(differs).tolist(), strict=True)
