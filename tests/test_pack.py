@@ -179,6 +179,13 @@ SMALL_COURSES = {
         f"{ROOT}    expect_close('RRᵀ', outer(answer), a)\ndef outer(r):\n    return r @ r.T\n",
         *(CHOLESKY, "1", ""),
     ),
+    "the answer in a scenario": (
+        "def problem(draw):\n    a = draw(covariances(3))\n"
+        "    return {'a': a, 'sizes': abs(np.linalg.cholesky(a))}\n"
+        "A = Annotated[np.ndarray, covariances(3).taken_from(problem, 'a')]\n"
+        f"{ROOT.replace('answer, a', 'answer, sizes')}    expect_close('R', abs(answer), sizes)\n",
+        *(CHOLESKY, "1", ""),
+    ),
     "the answer in the test": (
         f"{ROOT}    expect_close('|R|', abs(answer), abs(np.linalg.cholesky(a)))\n",
         *(CHOLESKY, "1", "works out an answer"),
@@ -208,9 +215,10 @@ SMALL_COURSES = {
     ),
     "a sampler of one fixed law": (
         "from checker.model import data, generators\n"
-        "from checker.numeric import Target, under_gaussian\n"
+        "from checker.numeric import Target, quadrature\n"
         "def law(draw):\n"
-        "    return {'n': 2000, 'target': Target(under_gaussian(np.zeros(1), np.eye(1)))}\n"
+        "    normal = quadrature(lambda x: -(x * x).sum(axis=-1) / 2, near=0, within=9)\n"
+        "    return {'n': 2000, 'target': Target(normal)}\n"
         "@part\ndef own_f(n: Annotated[int, data('n').taken_from(law, 'n')],\n"
         '    rng: Annotated[object, generators()]) -> np.ndarray:\n    """Draws."""\n'
         "@own_f.verifier\ndef test(answer, n, target):\n    return target.judge(answer, n)\n",

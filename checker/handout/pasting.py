@@ -11,18 +11,28 @@ from checker.judging.judge import Judge
 from checker.model.course import Exercise
 from checker.model.helpers import with_all_helpers
 from checker.model.part import Function, Part
+from checker.time_limit import holds_within
+
+_SECONDS = 5
 
 
 def answered_by(helper: Function, judges: Iterable[Judge]) -> str | None:
     """A part that the helper passes, given the inputs in order or by name."""
     for judge in judges:
         for pasted in (helper, _by_name(helper, judge.part)):
-            # One case settles most, and a sampler is judged on all together.
-            last, expected = judge.marked[-1]
-            is_hopeful = judge.attempt(run_here(pasted, last), last, expected).is_right
-            if is_hopeful and judge.judge_function(pasted).passed:
+            if _passes(pasted, judge):
                 return judge.part.name
     return None
+
+
+def _passes(function: Function, judge: Judge) -> bool:
+    """One case settles most. On inputs that it was not written for, a helper may never end."""
+    case, expected = judge.marked[-1]
+    is_hopeful = holds_within(
+        judge.part.seconds or _SECONDS,
+        lambda: judge.attempt(run_here(function, case), case, expected).is_right,
+    )
+    return is_hopeful and judge.judge_function(function).passed
 
 
 def _by_name(helper: Function, part: Part) -> Function:
