@@ -82,6 +82,14 @@ class Deadline:
         begun = math.ceil(self.delay(moment, due) / _UNITS[self.penalty.unit])
         return round(min(begun * self.penalty.rate, self.penalty.cap), 9)
 
+    def lateness(self, moment: datetime, due: datetime, what: str = "the due time") -> Lateness:
+        if not (delay := self.delay(moment, due)):
+            return Lateness()
+        share = self.share(moment, due)
+        cost = f"{percent(share)} is deducted" if share else "no penalty is set"
+        when = shown(self.placed(moment))
+        return Lateness(share, f"Handed in on {when}, {spelled(delay)} after {what}: {cost}.")
+
     def placed(self, moment: datetime) -> datetime:
         return moment if moment.tzinfo else moment.replace(tzinfo=self.zone)
 

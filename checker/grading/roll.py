@@ -55,7 +55,7 @@ def call_roll(
         read_sheet(path) if path else None
         for path in (sheets.gradebook, sheets.roster, sheets.times)
     )
-    download = open_download(source, [*own_files, *sheets.paths], spare)
+    download = open_download(source, [*own_files, *sheets.paths], spare, sheets.is_plain)
     folder = read_folder(download.plain, download.beside, assignment.part_names)
     works = works_of(download, deadline.zone if deadline else None)
     works += [_plain_work(name, paths, download.lms) for name, paths in folder.students.items()]

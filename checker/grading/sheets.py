@@ -21,6 +21,8 @@ class Sheets:
     # Whether to scale totals to a column that has another maximum. None if nobody has said.
     scale: bool | None = None
     zero_for_absent: bool = False
+    # Whether each entry of the folder is one student, whatever it is called or holds.
+    is_plain: bool = False
 
     @property
     def paths(self) -> list[Path]:
@@ -33,6 +35,7 @@ class Sheets:
             gradebook=flags.gradebook or self.gradebook,
             times=flags.times or self.times,
             column=flags.column or self.column,
+            is_plain=flags.is_plain,
         )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from checker.grading.identity import BLACKBOARD
+from checker.grading.identity import BLACKBOARD, LMS_ID
 from checker.grading.results import ClassResults, StudentResult
 from checker.reports.uploads_marks import filled_export, is_final, listed, minimal_import
 
@@ -62,7 +62,11 @@ def _packed_pages(
                 continue
             entry = zipfile.ZipInfo(name)  # Its date is fixed, so the bytes repeat.
             entry.external_attr = 0o644 << 16
-            packed.writestr(entry, pages[members[0]].read_bytes(), zipfile.ZIP_DEFLATED, 1)
+            # Canvas names a group's work after one member, who should find their own name on it.
+            named = (m for m in members if f"_{by_key[m].identity.ids.get(LMS_ID)}_" in name)
+            packed.writestr(
+                entry, pages[next(named, members[0])].read_bytes(), zipfile.ZIP_DEFLATED, 1
+            )
         is_empty = not packed.namelist()
     return {} if is_empty else {_PAGES: archive.getvalue()}
 

@@ -38,7 +38,7 @@ class Download:
     refusals: list[Refusal] = field(default_factory=list)
 
 
-def open_download(source: Path, own_files: Sequence[Path], spare: Path) -> Download:
+def open_download(source: Path, own_files: Sequence[Path], spare: Path, is_plain: bool) -> Download:
     """`own_files` are the grader's, if they lie in the folder. Zips are unpacked in `spare`."""
     if not source.exists():
         raise UsageError(f"There is no folder or file {source}.")
@@ -63,20 +63,19 @@ def open_download(source: Path, own_files: Sequence[Path], spare: Path) -> Downl
         entries = download.beside = listed(source)
     else:
         entries, download.beside = [source.resolve()], listed(source.parent)
-    for _ in range(_MAX_WRAPPINGS):
+    for _ in range(0 if is_plain else 1 + _MAX_WRAPPINGS):
         download.lms, download.pieces = _recognised(entries)
         students = [path for path in entries if student_of(path)]
         if download.lms or len(students) > _MAX_PARTS:
             break
-        if not (wrappers := [*filter(_holds_a_download, students)]):
+        wrappers = [*filter(_holds_a_download, students)]
+        if not wrappers or 2 * len(wrappers) < len(students):
             # Zipping a folder puts the whole class one level down.
             if not (is_zip and len(students) == 1 and may_hold_a_class(students[0])):
                 break
             wrappers, is_zip = students, False
         inner = [path for wrapper in wrappers for path in listed(wrapper)]
         entries = download.beside = [*(p for p in entries if p not in wrappers), *inner]
-    else:
-        download.lms, download.pieces = _recognised(entries)
     named = {piece.path for piece in download.pieces}
     if download.lms == BRIGHTSPACE:
         named |= {path for path in entries if path.name.lower() == brightspace.INDEX}

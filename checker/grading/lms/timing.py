@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from checker.errors import UsageError
-from checker.grading.deadline import Deadline, Lateness, percent, spelled
+from checker.grading.deadline import Deadline, Lateness
 from checker.grading.identity import CANVAS, MOODLE
 from checker.grading.lms.matching import Seat
 from checker.grading.lms.people import Sheet
@@ -47,22 +47,18 @@ class Timing:
             if deadline and self.has_times and not is_on_time:
                 return Lateness(), "No time of handing in is known, so nothing is deducted."
             return Lateness(), ""
-        due, time = self._due(seat, deadline), deadline.placed(attempt.time)
-        share, doubt = deadline.share(time, due), ""
+        due, time, doubt = self._due(seat, deadline), deadline.placed(attempt.time), ""
         if not attempt.time.tzinfo and is_unclear(time):
-            shares = {share, deadline.share(time.replace(fold=1), due)}
-            share = min(shares)
-            doubt = "The clocks changed at that time. The kinder reading counts." * (
-                len(shares) > 1
-            )
-        extension = f" the extension to {shown(due)}" if seat.key in self.extended else ""
-        if not (delay := deadline.delay(time, due)):
-            is_needed = extension and deadline.delay(time, deadline.due)
-            return Lateness(0.0, f"Handed in within{extension}." if is_needed else ""), doubt
-        note = f"Handed in on {shown(time)}, {spelled(delay)} after{extension or ' the due time'}"
-        if not deadline.penalty.rate:
-            return Lateness(), f"{note}. No penalty is set, so nothing is deducted."
-        return Lateness(share, f"{note}: {percent(share)} is deducted."), doubt
+            time, later = sorted((time, time.replace(fold=1)), key=datetime.timestamp)
+            if deadline.share(time, due) != deadline.share(later, due):
+                doubt = "The clocks changed at that time. The kinder reading counts."
+        what = f"the extension to {shown(due)}" if seat.key in self.extended else "the due time"
+        lateness = deadline.lateness(time, due, what)
+        if lateness.note and not lateness.share:
+            return Lateness(), lateness.note
+        if not lateness.share and deadline.delay(time, deadline.due):
+            return Lateness(0.0, f"Handed in within {what}."), doubt
+        return lateness, doubt
 
     def _due(self, seat: Seat, deadline: Deadline) -> datetime:
         return self.extended.get(seat.key, deadline.due)
