@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import scipy
@@ -68,11 +69,21 @@ class Target:
         self._spread = np.sqrt(shares @ (points - self._centre) ** 2)
         # A target that is itself a sample has an error of its own.
         self._own_noise = float(shares @ shares) if isinstance(law, WeightedSample) else 0.0
-        self._pictures = TargetPictures(points, shares, self._names)
+        self._pictures = TargetPictures.of(points, shares, self._names)
         self._moments = {}
         for what, values, _ in self._statistics(points):
             mean = float(shares @ values)
             self._moments[what] = mean, float(np.sqrt(shares @ (values - mean) ** 2))
+
+    def as_data(self) -> dict[str, Any]:
+        """For a handout. From it, `from_data` makes a target with the same verdicts."""
+        return vars(self) | {"_pictures": vars(self._pictures)}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Target":
+        target = cls.__new__(cls)
+        vars(target).update(data, _pictures=TargetPictures(**data["_pictures"]))
+        return target
 
     def judge(self, draws: Array, count: int, worth: int | None = None) -> list[Deviation]:
         """`count` draws, as rows. For a chain, `worth` is how many independent ones they equal."""
