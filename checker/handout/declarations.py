@@ -54,4 +54,5 @@ def _annotated(source: str, annotation: Any) -> str:
 
 
 def _described(inputs: Inputs) -> str:
-    return f"Inputs(never_drawn, {inputs.description!r}, {inputs.shape!r}, {inputs.kind!r})"
+    facts = f"{inputs.description!r}, {inputs.shape!r}, {inputs.kind!r}, is_free={inputs.is_free}"
+    return f"Inputs(never_drawn, {facts})"
