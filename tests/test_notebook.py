@@ -179,6 +179,14 @@ def test_an_endless_loop_is_stopped_at_its_line(cell, monkeypatch):
     assert "work.py, line 3" in printed
 
 
+def test_hanging_on_a_case_that_decides_nothing_moves_no_verdict(cell, monkeypatch):
+    monkeypatch.setattr(trial, "_UNMARKED_SECONDS", 0.1)
+    hangs = cavity_that("while not (m.any() and m_n.any()): entered.append(1); del entered[1:]")
+    assert "cavity: pass" in cell("entered = []", "@check\n" + hangs)
+    assert "cavity: wrong" in cell("@check\n" + hangs.replace("1 / v - 1", "1 / v + 1"))
+    assert cell.names["entered"]
+
+
 def test_an_interrupt_tells_where_and_stops_the_cell(cell):
     cell.names["interrupt"] = lambda: signal.raise_signal(signal.SIGINT)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)

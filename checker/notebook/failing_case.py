@@ -24,9 +24,9 @@ def failing_case(trial: Trial) -> FailingCase:
     """A fresh copy, so that a generator among the inputs always starts where it did."""
     if (number := trial.verdict.case) is None:
         return FailingCase()
-    part, case, run = trial.judge.part, trial.judge.cases[number], trial.shown_run
+    part, (case, outputs), run = trial.judge.part, trial.judge.marked[number], trial.shown_run
     returned = None if isinstance(run.answer, Raised) else _with_values(run.answer)
-    returns, right = part.annotations["return"], [*trial.judge.expected[number].values()]
+    returns, right = part.annotations["return"], [*outputs.values()]
     is_several = is_named_tuple(returns) and part.varied is None
     expected = None if not right else returns(*right) if is_several else right[0]
     probed = (output for output in part.outputs if output.position in case.probes)

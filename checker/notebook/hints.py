@@ -64,7 +64,7 @@ def _about_the_failure(trial: Trial) -> Iterator[str]:
         yield f"Your function never reads {' or '.join(unread)}. Can the answer do without?"
     if verdict.status is Status.ERROR and isinstance(answer, Raised):
         yield _ABOUT_EXCEPTIONS.get(answer.kind, "")
-        inputs = trial.judge.cases[verdict.case or 0].inputs.items()
+        inputs = trial.judge.marked[verdict.case or 0][0].inputs.items()
         shapes = [
             f"{name} {value.shape}" for name, value in inputs if isinstance(value, np.ndarray)
         ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from checker.judging.judge import Judge
+from checker.judging.judge import Judge, Solved
 from checker.judging.verdict import Status, Verdict
 from checker.model.cases import Case
 from checker.model.part import Function
@@ -12,6 +12,8 @@ from checker.notebook.quiet import quietly
 from checker.running.limits import Limits
 from checker.runtime.calls import call, describe
 from checker.time_limit import OutOfTime, holds_within
+
+_UNMARKED_SECONDS = 1.0
 
 
 @dataclass
@@ -40,20 +42,28 @@ class Trial:
     def _verdict(self) -> Verdict:
         seconds = max(Limits().part_seconds, self.judge.part.seconds or 0)
         try:
-            if holds_within(seconds, self._run_all):
-                return self.judge.judge([run.answer for run in self.runs])
+            if holds_within(seconds, lambda: self._run_all(self.judge.marked, self.runs)):
+                return self.judge.judge([run.answer for run in self.runs], self._unmarked_answers)
             summary = f"It used more than {seconds:g} s of CPU time, and was stopped"
         except KeyboardInterrupt:
             self.was_interrupted, summary = True, "It was interrupted"
-        number = max(len(self.runs) - 1, 0)
-        places = self.runs[number].places if self.runs else []
+        if not self.runs:
+            return self.judge.verdict(Status.TIMEOUT, f"{summary}.")
+        places, (case, _) = self.runs[-1].places, self.judge.marked[len(self.runs) - 1]
         summary += f" ({places[-1]})." if places else "."
-        return self.judge.verdict(Status.TIMEOUT, summary, self.judge.cases[number])
+        return self.judge.verdict(Status.TIMEOUT, summary, case)
 
-    def _run_all(self) -> bool:
+    def _unmarked_answers(self) -> list[Any]:
+        """They only help to explain a failure, so running out of time on one costs nothing."""
+        runs: list[Run] = []
+        solved = self.judge.unmarked
+        is_done = holds_within(_UNMARKED_SECONDS, lambda: self._run_all(solved, runs))
+        return [run.answer for run in (runs if is_done else runs[:-1])]
+
+    def _run_all(self, solved: list[Solved], runs: list[Run]) -> bool:
         with quietly() as printed:
-            for case in self.judge.cases:
-                self.runs.append(run := Run())
+            for case, _ in solved:
+                runs.append(run := Run())
                 try:
                     self._run(case, run)
                 except (KeyboardInterrupt, OutOfTime) as stop:
