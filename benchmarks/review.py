@@ -17,6 +17,7 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from checker.grading.gradebook import open_gradebook
@@ -46,14 +47,18 @@ def build(folder: Path) -> None:
 
 
 class Stopwatch:
-    def __init__(self) -> None:
-        self.laps: dict[str, list[float]] = defaultdict(list)
+    """Times what the instructor waits for, and the server's own share of it in CPU time."""
+
+    def __init__(self, server: int) -> None:
+        self.laps: dict[str, list[tuple[float, float]]] = defaultdict(list)
+        self._server = psutil.Process(server)
 
     @contextmanager
     def __call__(self, what: str) -> Iterator[None]:
-        started = time.perf_counter()
+        started, used = time.perf_counter(), sum(self._server.cpu_times()[:2])
         yield
-        self.laps[what].append(time.perf_counter() - started)
+        used = sum(self._server.cpu_times()[:2]) - used
+        self.laps[what].append((time.perf_counter() - started, used))
 
 
 def go_through(page: Page, root: str, timed: Stopwatch, mark: str) -> None:
@@ -80,9 +85,9 @@ def go_through(page: Page, root: str, timed: Stopwatch, mark: str) -> None:
 
 
 def measure(out: Path) -> None:
-    timed = Stopwatch()
     command = [*CHECKER, "review", str(out), "--no-browser", "--json", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server, sync_playwright() as driver:
+        timed = Stopwatch(server.pid)
         try:
             with timed("start"):
                 assert server.stdout
@@ -94,11 +99,10 @@ def measure(out: Path) -> None:
             for number in range(ROUNDS):
                 go_through(page, root, timed, f"0.{number + 1:02}")
         finally:
-            with timed("stop, with the reports written"):
-                server.terminate()
-                server.wait()
+            server.terminate()
     for what, laps in timed.laps.items():
-        print(f"{what}: median {statistics.median(laps):.2f} s, slowest {max(laps):.2f} s")
+        wait, cpu = map(statistics.median, zip(*laps, strict=True))
+        print(f"{what}: median {wait:.2f} s, slowest {max(laps)[0]:.2f} s; server CPU {cpu:.2f} s")
     with open_gradebook(out) as book:
         started = time.process_time()
         pairs = len(search(book).pairs)

@@ -6,12 +6,13 @@ import re
 import signal
 import stat
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from classroom import needs_linux, run
+from classroom import CAVITY, needs_linux, notebook, run
 from reviewing import Review, graded_copy
 
 from checker.review.desk import state_of_mark
@@ -80,6 +81,23 @@ def test_reports_that_cannot_be_written_are_written_next_time(out):
     (out / ".draft").rmdir()
     assert Review(out).stop() == 0
     assert total_of_ada(out) == 9
+
+
+def test_marks_saved_during_a_regrade_reach_the_reports(out):
+    (out / "../class/new.ipynb").write_text(notebook(CAVITY))
+    with Review(out) as review, ThreadPoolExecutor() as pool:
+        _, mark, ours = log_in(review)
+        grading = pool.submit(run, "grade", "class", "--out", "out", cwd=out.parent)
+        form, saves = json.loads(FORM), 0
+        while not (saves and grading.done()):
+            saves += 1
+            reply = review.ask(mark, json.dumps(form | {"comment": f"try {saves}."}), **ours)
+            assert reply.status == 200
+            form["seen"] = json.loads(reply.body)["seen"]
+            time.sleep(0.1)
+    assert grading.result().returncode == 0 and total_of_ada(out) == 9
+    assert f"try {saves}." in (out / "feedback/ada.html").read_text()
+    assert (out / "feedback/new.html").exists()
 
 
 def test_the_browser_gets_the_token_from_a_private_file(out, tmp_path):

@@ -1,7 +1,7 @@
 """Finds the pairs of submissions that share more rare code than chance explains."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -84,7 +84,7 @@ class _Index:
 
     def candidates(self, student: str) -> Iterator[tuple[str, str]]:
         """Those who most often hold the student's rarest shared fingerprints."""
-        votes: dict[str, float] = Counter()
+        votes: dict[str, float] = defaultdict(float)
         for part, places in self._places[student].items():
             holders = self._holders[part]
             shared = sorted((len(holders[each]), each) for each in places if len(holders[each]) > 1)

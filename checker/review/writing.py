@@ -1,6 +1,7 @@
 """Students' Markdown as HTML: formulas typeset and audited, and nothing that acts or loads."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -80,10 +81,11 @@ def _by_formula(formulas: list[Passage], steps: list[Step]) -> dict[int, list[St
     placed: dict[int, list[Step]] = defaultdict(list)
     start = 0
     for step in steps:
+        end = bisect(formulas, step.line, key=lambda formula: formula.line)
         fits = {
             place: sum(side in formula.text for side in (step.left, step.relation, step.right))
-            for place, formula in enumerate(formulas[start:], start)
-            if formula.line <= step.line <= formula.line + formula.text.count("\n")
+            for place, formula in enumerate(formulas[start:end], start)
+            if step.line <= formula.line + formula.text.count("\n")
         }
         if fits:
             start = max(fits, key=fits.__getitem__)
