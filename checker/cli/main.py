@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from checker.cli import audit, author, instructor, release, review, student
+from checker.cli import audit, author, gradescope, instructor, release, review, student
 from checker.cli.common import warn
 from checker.errors import UsageError
 
@@ -26,6 +26,7 @@ app.command()(audit.audit)
 app.command()(release.init)
 app.command()(release.release)
 app.command()(instructor.grade)
+app.command()(gradescope.gradescope)
 app.command()(review.review)
 app.command()(author.verify)
 app.command()(author.manual)

@@ -1,0 +1,1 @@
+"""The autograder for Gradescope: the zip that is uploaded, and what runs in its container."""
