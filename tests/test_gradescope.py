@@ -60,6 +60,7 @@ exercises:
 bonus: {prml-6.7: {sum_features: 2}}
 manual: {essay: 5}
 data: [tables]
+roster: roster.csv
 due: 2020-03-01 12:00 UTC
 late: {per_day: 10%}
 extensions: {s0042117: 2 days}  # in hospital
@@ -139,10 +140,13 @@ def test_the_zip_holds_what_grading_needs_and_no_student(whole):
     assert stat.S_IMODE(whole.stat().st_mode) == 0o600
 
 
-def test_the_zip_is_not_written_among_the_data(tmp_path):
-    write_files(tmp_path, {"grading.yml": CONFIG + "data: ['*.zip']", "points.zip": "data"})
+@pytest.mark.parametrize("private", ["points.zip", "roster.csv"])
+def test_nothing_private_goes_among_the_data(tmp_path, private):
+    config = f"{CONFIG}data: {private}\nroster: roster.csv"
+    write_files(tmp_path, {"grading.yml": config, "points.zip": "data", "roster.csv": "id\n7"})
     refused = run("gradescope", "--out", "points.zip", cwd=tmp_path)
     assert refused.returncode == 2
+    assert f"{private} is " in refused.stderr
     assert (tmp_path / "points.zip").read_text() == "data"
 
 
@@ -163,7 +167,7 @@ def test_every_kind_of_credit_is_given_as_grade_gives_it(tmp_path, whole):
 
     files = {**OWN_COURSE, "tables/one.txt": "1"}
     write_files(tmp_path / "desk", files)
-    config = WHOLE_CONFIG.partition("due:")[0]
+    config = WHOLE_CONFIG.partition("roster:")[0]
     seed = ("--seed", whole.with_name("grading.seed"))
     at_desk = Graded(tmp_path / "desk", {"ada.ipynb": answers}, *seed, config=config)
     cavity, doubled, *_ = at_desk.students["ada"]["parts"]
@@ -236,6 +240,16 @@ def test_an_unreadable_submission_is_told_why(tmp_path, plain, files, cause):
     assert cause in got.results["output"]
 
 
+def test_files_with_any_names_are_one_students(tmp_path, plain):
+    files = {
+        "okaforada_48213_9917345_hw3.ipynb": notebook(CAVITY, "from helper import sum_features"),
+        "okaforada_48214_9917346_old.ipynb": notebook("pass"),
+        "helper.py": SUM,
+    }
+    got = Autograded(tmp_path, plain, files)
+    assert got.scores == [3, 2], got.log
+
+
 def test_a_hog_and_a_sleeper_cost_only_their_parts(tmp_path):
     """The assignment's own limits would let either of them end the container."""
     config = "exercises: {own-steps: 2, prml-6.7: {sum_features: 2}}\nlimits: {part_seconds: 900}"
@@ -266,7 +280,8 @@ def test_a_contests_accuracy_waits_for_the_close_and_no_prize_is_given(tmp_path,
     assert got.scores == [3, 0], got.log
     assert got.results["score"] == 3
     assert "37 of 40" in got.held_back
-    assert not any(leak in got.seen for leak in ("37", "92.5", "Rank 1"))
+    assert "Rank 1" not in got.text
+    assert not any(leak in got.seen for leak in ("37", "92.5"))
     board = [{"name": "signs", "value": 37 / 40}] if is_closed else None
     assert got.results.get("leaderboard") == board
 

@@ -39,8 +39,12 @@ def gradescope(
     if manual := [item for item in scheme.of_kind(Kind.MANUAL) if item.points]:
         questions = ", ".join(f"{item.name} ({points(item.points)})" for item in manual)
         steps.append(f"Enable manual grading, and add to the outline: {questions}.")
-    if assignment.deadline:
-        steps.append("Set the due date and any extensions: Gradescope's count, not the file's.")
+    if deadline := assignment.deadline:
+        steps.append(f"Set the due date, since only Gradescope's counts there: {deadline}")
+    if deadline and deadline.extensions:
+        steps.append(
+            f"Enter the extensions, which the zip leaves out: {', '.join(deadline.extensions)}."
+        )
     if scheme.of_kind(Kind.ENTRY, Kind.PRIZE):
         steps.append("Enable the leaderboard. Once submissions close, regrade all to fill it.")
     if scheme.of_kind(Kind.PRIZE):

@@ -57,6 +57,7 @@ def find_breaches(launcher: Launcher, secrets: Sequence[Path]) -> list[str]:
         canary = Path(neighbour, "canary")
         canary.touch()
         paths = [str(path.resolve()) for path in (canary, *secrets)]
+        paths += [f"/proc/{os.getpid()}/{name}" for name in ("environ", "mem")]
         folders = [neighbour, tempfile.gettempdir(), "/var/tmp", "/dev/shm"]
         calls = Calls("probe", [((paths, folders, listener.getsockname()[1], os.getpid()), {})])
         try:

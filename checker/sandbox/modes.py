@@ -24,6 +24,9 @@ def closed_to_others(private: Iterable[Path]) -> Iterator[None]:
         if os.geteuid() == 0 and not landlockpy.supported():
             for folder in private:
                 close(folder, 0o700)
+            # gVisor may show everyone's environment to all. Linux does not, and shares this mode.
+            if Path("/proc/self/environ").stat().st_mode & stat.S_IROTH:
+                close(Path("/proc"), 0o700)
             for folder in SHARED_FOLDERS:
                 with suppress(OSError):  # It is absent or read-only; else the canaries tell.
                     close(folder, 0o711)

@@ -14,6 +14,7 @@ import msgspec
 import yaml
 
 from checker.errors import UsageError
+from checker.grading import sheets
 from checker.grading.assignment import Assignment
 from checker.grading.seed import kept_seed, released_seed_path
 from checker.handout.gradescope.results import NOT_GRADED
@@ -22,8 +23,8 @@ from checker.handout.installation import find_installation
 from checker.handout.wheel import build_wheel
 
 _SCRIPTS = ("setup.sh", "run_autograder")
-# Extensions name students, and Gradescope has its own. Starter code is no part of grading.
-_LEFT_OUT = ("extensions", "starter")
+# Gradescope has its own roster and extensions. Starter code is no part of grading.
+_LEFT_OUT = (*sheets.KEYS, "extensions", "starter")
 # A seed gives the same cases and contest labels only with the same versions of these.
 _PINNED = ("numpy", "scipy", "sympy")
 
@@ -32,8 +33,10 @@ def build_autograder(assignment: Assignment, container: Container, out: Path) ->
     """Only its owner can read the zip, since it holds the seed and the solutions."""
     if out.suffix.lower() != ".zip" or out.is_dir():
         raise UsageError(f"--out names the zip to write, such as autograder.zip, not {out}.")
-    if out.resolve() in {path.resolve() for path in assignment.data.values()}:
-        raise UsageError(f"{out} is among the `data`, which students can read. Put it elsewhere.")
+    data = {path.resolve() for path in assignment.data.values()}
+    for private in (out, *assignment.sheets.paths):
+        if private.resolve() in data:
+            raise UsageError(f"{private} is among the `data`, which students can read. Move it.")
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=".checker-") as spare:
         draft = Path(spare, out.name)

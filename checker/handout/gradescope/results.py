@@ -6,6 +6,7 @@ a case or a hidden label could be worked out from, is held back until grades are
 
 from typing import Any
 
+from checker.grading.contests import Standing
 from checker.grading.results import ClassResults, Mark, StudentResult
 from checker.grading.scheme import Item, Kind, Scheme, total_of
 from checker.judging.verdict import Status
@@ -47,11 +48,10 @@ def autograded_points(scheme: Scheme) -> float:
 def results_of(graded: ClassResults, result: StudentResult, is_closed: bool) -> dict[str, Any]:
     """`graded` is a class of one. Only when it `is_closed` is its accuracy in a contest shown."""
     boards = {name: board[0] for name, board in graded.leaderboards.items() if board}
-    # A class of one would win every prize.
     earned = total_of(map(_score, result.marks))
     total = total_of([earned * (1 - result.lateness.share)])
     tests = [_test(number, mark) for number, mark in enumerate(result.marks, start=1)]
-    if details := "\n\n".join(filter(None, map(_details, result.marks))):
+    if details := "\n\n".join(filter(None, (_details(mark, boards) for mark in result.marks))):
         tests.append(
             {
                 "name": "In detail",
@@ -78,6 +78,7 @@ def results_of(graded: ClassResults, result: StudentResult, is_closed: bool) -> 
 
 
 def _score(mark: Mark) -> float:
+    """A class of one would win every prize."""
     return 0 if mark.item.kind is Kind.PRIZE else mark.points
 
 
@@ -118,7 +119,8 @@ def _told(mark: Mark) -> str:
     """What may be seen before the deadline."""
     item, verdict = mark.item, mark.verdict
     if item.kind is Kind.MANUAL:
-        return f"It is marked by hand, out of {points(item.points)}, apart from this score."
+        worth = f" It is marked by hand, out of {points(item.points)}, apart from this score."
+        return (item.title + (worth if item.points else " It carries no points.")).strip()
     if item.kind is Kind.PRIZE and mark.status is Status.PASS:
         return "You are in the contest. Your instructor gives this bonus once all are ranked."
     if item.kind is Kind.PRIZE and mark.status is Status.WRONG:
@@ -134,6 +136,8 @@ def _told(mark: Mark) -> str:
     return "\n".join([*lines, _SEE_MORE])
 
 
-def _details(mark: Mark) -> str:
+def _details(mark: Mark, boards: dict[str, Standing]) -> str:
+    if mark.item.kind is Kind.PRIZE and mark.verdict.passed:
+        return f"{mark.item.name}\nYour accuracy is {boards[mark.item.contest].score:.1%}."
     is_told = mark.status not in _OF_A_PART or (mark.verdict.passed and not mark.item.contest)
     return "" if is_told else f"{mark.item.name}\n{mark.verdict.message}"
