@@ -53,6 +53,18 @@ doubled.solution(lambda x: x + x)
 quadrupled.solution(lambda x: 4 * x)
 """,
 }
+CONTEST_COURSE = {
+    "exercises/own/signs.py": '''"""Signs."""
+from checker.model.contest import Examples, Split, contest
+
+@contest(pass_accuracy=0.8)
+def signs(rng):
+    """Is it positive?"""
+    return Split(*(Examples(X, (X[:, 0] > 0) * 1) for X in rng.normal(size=(2, 40, 1))))
+''',
+    "reference/own/signs.py": "",
+}
+TEN_A_DAY = Deadline(datetime(2001, 1, 1, tzinfo=UTC), UTC, penalty=Penalty(0.1))
 WHOLE_CONFIG = """title: Week 3
 exercises:
   prml-10.38: {cavity: {m_cav: 2, v_cav: 1}}
@@ -150,7 +162,8 @@ def test_nothing_private_goes_among_the_data(tmp_path, private):
     assert (tmp_path / "points.zip").read_text() == "data"
 
 
-def test_every_kind_of_credit_is_given_as_grade_gives_it(tmp_path, whole):
+@pytest.mark.parametrize("features", ["", "docker root,no landlock,open modes"])
+def test_every_kind_of_credit_is_given_as_grade_gives_it(tmp_path, whole, features):
     answers = notebook(
         "one = int(open('tables/one.txt').read())",
         CAVITY.replace("m / v - m_n", "m / v + m_n"),
@@ -159,7 +172,7 @@ def test_every_kind_of_credit_is_given_as_grade_gives_it(tmp_path, whole):
         SUM,
     )
     late = metadata("2020-03-13T09:00:00.000000Z", extension="2020-03-11T23:59:00.000000-07:00")
-    got = Autograded(tmp_path, whole, {"hw.ipynb": answers}, late)
+    got = Autograded(tmp_path, whole, {"hw.ipynb": answers}, late, machine(features))
     assert got.scores == [1, 0, 4, 0, 2], got.log
     assert [test["max_score"] for test in got.visible] == [3, 1, 4, 0, 0]
     assert got.results["score"] == pytest.approx(7 * 0.8)
@@ -284,20 +297,6 @@ def test_a_contests_accuracy_waits_for_the_close_and_no_prize_is_given(tmp_path,
     assert not any(leak in got.seen for leak in ("37", "92.5"))
     board = [{"name": "signs", "value": 37 / 40}] if is_closed else None
     assert got.results.get("leaderboard") == board
-
-
-CONTEST_COURSE = {
-    "exercises/own/signs.py": '''"""Signs."""
-from checker.model.contest import Examples, Split, contest
-
-@contest(pass_accuracy=0.8)
-def signs(rng):
-    """Is it positive?"""
-    return Split(*(Examples(X, (X[:, 0] > 0) * 1) for X in rng.normal(size=(2, 40, 1))))
-''',
-    "reference/own/signs.py": "",
-}
-TEN_A_DAY = Deadline(datetime(2001, 1, 1, tzinfo=UTC), UTC, penalty=Penalty(0.1))
 
 
 @given(
