@@ -176,7 +176,7 @@ def test_every_kind_of_credit_is_given_as_grade_gives_it(tmp_path, whole, featur
     assert got.scores == [1, 0, 4, 0, 2], got.log
     assert [test["max_score"] for test in got.visible] == [3, 1, 4, 0, 0]
     assert got.results["score"] == pytest.approx(7 * 0.8)
-    assert "1 day 2 hours 1 minute late" in got.results["output"]
+    assert "1 day 2 hours 1 minute after" in got.results["output"]
 
     files = {**OWN_COURSE, "tables/one.txt": "1"}
     write_files(tmp_path / "desk", files)

@@ -79,6 +79,7 @@ def _environment(assignment: Assignment, spare: Path) -> Iterator[tuple[Path, st
 def _assignment(assignment: Assignment) -> Iterator[tuple[Path, str | bytes]]:
     # Written again from its nodes, it loses its comments too, which may be about students.
     document = yaml.compose(assignment.path.read_bytes(), yaml.BaseLoader)
+    assert isinstance(document, yaml.MappingNode)
     document.value = [p for p in document.value if p[0].value.strip().lower() not in _LEFT_OUT]
     yield CONFIG, yaml.serialize(document, allow_unicode=True)
     yield released_seed_path(CONFIG), f"{kept_seed(released_seed_path(assignment.path)):032x}\n"

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from checker.grading.deadline import Deadline, Lateness, percent, spelled
+from checker.grading.deadline import Deadline, Lateness
 
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 
@@ -59,8 +59,4 @@ def lateness_of(dates: Dates | None, deadline: Deadline | None) -> Lateness:
         return Lateness()
     if dates is None:
         return Lateness(0.0, "Gradescope gave no dates, so nothing is deducted for lateness.")
-    if not (delay := deadline.delay(dates.handed_in, dates.due)):
-        return Lateness()
-    share = deadline.share(dates.handed_in, dates.due)
-    cost = f", which costs {percent(share)}" if share else ""
-    return Lateness(share, f"It came {spelled(delay)} late{cost}.")
+    return deadline.lateness(dates.handed_in, dates.due)

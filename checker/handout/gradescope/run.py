@@ -16,6 +16,7 @@ from pathlib import Path
 from checker.grading.assignment import Assignment
 from checker.grading.grade import Options, grade_class
 from checker.grading.results import ClassResults
+from checker.grading.sheets import Sheets
 from checker.handout.gradescope.dates import lateness_of, read_dates
 from checker.handout.gradescope.results import results_of
 from checker.handout.gradescope.source import Container, read_source
@@ -58,7 +59,8 @@ def _grade(submission: Path, assignment: Assignment) -> ClassResults:
     with tempfile.TemporaryDirectory(prefix="checker-") as spare:
         one_class, out = Path(spare, "class"), Path(spare, "out")
         shutil.copytree(submission, one_class / "student", symlinks=True)
-        graded, _ = grade_class(one_class, assignment, out, Options(workers=1), lambda *_: None)
+        options = Options(workers=1, sheets=Sheets(is_plain=True))
+        graded, _ = grade_class(one_class, assignment, out, options, lambda *_: None)
     return graded
 
 
