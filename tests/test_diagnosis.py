@@ -66,7 +66,7 @@ CHANGES = [
     ("spread", lambda v, x, s: v**3, "power", "power 3"),
     ("spread", lambda v, x, s: 0.0, "constant_result", "is 0 throughout"),
     ("spread", lambda v, x, s: None, "no_return", ""),
-    ("spread", lambda v, x, s: round(v, 3), "imprecise", ""),
+    ("spread", lambda v, x, s: round(v, 4), "imprecise", ""),
     ("spread", lambda v, x, s: np.mean(x**2) + 1.5, "ignored_input", "when s changes"),
     ("spread", lambda v, x, s: v if len(x) > 1 else v + s, "some_sizes", "only when N = 1"),
     ("gain", lambda G, A, B: G.T, "transpose", ""),
@@ -144,6 +144,18 @@ def test_one_case_that_does_not_fit_refutes_a_relation(seed, change, odd_one, is
     if answers[odd_one] != pytest.approx(odd):
         answers[odd_one] = odd
         assert judge.judge(answers).diagnosis != before
+
+
+@settings(max_examples=20)
+@given(seed=seeds, other=st.sampled_from([lambda v: v, lambda v: v + 1]))
+def test_a_mistake_on_every_other_case_gets_no_specific_code(seed, other):
+    judge, rng = judge_of("spread", seed), np.random.default_rng(seed)
+    values = [expected["the result"] for expected in judge.expected]
+    is_doubled = [*rng.permutation(24) % 2, *rng.integers(2, size=len(values) - 24)]
+    answers = [
+        2 * v if doubled else other(v) for v, doubled in zip(values, is_doubled, strict=True)
+    ]
+    assert judge.judge(answers).diagnosis in ("", *WEAK)
 
 
 def test_one_scalar_case_is_a_coincidence():

@@ -123,7 +123,7 @@ def _is_square_array(value: object) -> bool:
 
 
 def _is_diagonal(array: Array) -> bool:
-    return np.count_nonzero(array) == np.count_nonzero(np.diagonal(array, 0, -2, -1))
+    return bool(np.count_nonzero(array) == np.count_nonzero(np.diagonal(array, 0, -2, -1)))
 
 
 def _commute(arrays: Sequence[Array]) -> bool:

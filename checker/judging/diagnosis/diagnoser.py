@@ -103,7 +103,7 @@ class Diagnoser:
         symptom = values.symptom() if values else None
         if symptom and symptom.code not in WEAK:
             return symptom
-        if len(attempts) < len(self._cases):
+        if not self._can_ease([output], attempts):
             return symptom
         responses = easing.Responses(output, self._easings, self._expected, attempts)
         # Where one input is derived from others, a right answer may well do without it.
@@ -111,7 +111,7 @@ class Diagnoser:
         return (
             (responses.ignored_input(subject) if are_free else None)
             or self._when_eased([output], attempts)
-            or responses.other_terms(subject)
+            or (None if values and values.is_piecewise() else responses.other_terms(subject))
             or symptom
         )
 
@@ -120,8 +120,12 @@ class Diagnoser:
             return None
         return found._replace(sentence=f"{subject} {found.sentence}")
 
+    def _can_ease(self, outputs: list[Output], attempts: Sequence[Attempt]) -> bool:
+        is_complete = len(attempts) == len(self._cases)
+        return is_complete and easing.is_general(self._cases, _passes(outputs, attempts))
+
     def _when_eased(self, outputs: list[Output], attempts: Sequence[Attempt]) -> Finding | None:
-        if len(attempts) < len(self._cases):
+        if not self._can_ease(outputs, attempts):
             return None
 
         def tells(number: int) -> bool:

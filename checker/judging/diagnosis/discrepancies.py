@@ -12,7 +12,18 @@ from checker.judging.diagnosis.series import MIN_EVIDENCE, Series
 _ROUNDING = 1e-12
 
 
-def factor(series: Series) -> Finding | None:
+def factor_or_offset(series: Series) -> Finding | None:
+    """Where both fit, one without inputs is the simpler."""
+    by_factor = _factor(series)
+    if by_factor and by_factor.code is not Code.INPUT_FACTOR:
+        return by_factor
+    by_offset = _offset(series)
+    if by_offset and by_offset.code is not Code.INPUT_OFFSET:
+        return by_offset
+    return by_factor or by_offset
+
+
+def _factor(series: Series) -> Finding | None:
     right = np.where(np.abs(series.right) > series.target.slack, series.right, np.nan)
     ratio = series.got / right
     if not (found := fit(series, ratio, np.abs(ratio * series.target.slack / right))):
@@ -27,7 +38,7 @@ def factor(series: Series) -> Finding | None:
     return Finding(Code.FACTOR, f"{sentence} Look for a constant that was lost or added.")
 
 
-def offset(series: Series) -> Finding | None:
+def _offset(series: Series) -> Finding | None:
     doubt = series.target.slack + _ROUNDING * np.abs(series.got)
     if not (found := fit(series, series.got - series.right, doubt)):
         return None

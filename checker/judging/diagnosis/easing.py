@@ -18,6 +18,8 @@ from checker.numeric.comparison import Tolerance, same_shape
 _EXACT = Tolerance(relative=1e-13, of_largest=0.0)
 # A change shows only if it is this many times the tolerance.
 _CLEAR = 1e3
+# At an extreme scale, even a general mistake can hide below the tolerance.
+_FEW = 0.2
 
 
 @dataclass
@@ -31,9 +33,8 @@ class Easing:
     alike: set[int] = field(default_factory=set)
 
     def holds(self, passes: Sequence[bool], test: Callable[[int, int], bool]) -> bool:
-        """Whether some base fails, and the test holds for each pair whose base does."""
-        failing = [(base, eased) for base, eased in self.pairs if not passes[base]]
-        return bool(failing) and all(test(*pair) for pair in failing)
+        """Whether every base fails, and the test holds for every pair."""
+        return bool(self.pairs) and all(not passes[b] and test(b, eased) for b, eased in self.pairs)
 
 
 def easings_of(cases: Sequence[Case]) -> list[Easing]:
@@ -50,6 +51,16 @@ def easings_of(cases: Sequence[Case]) -> list[Easing]:
             elif other.sizes == case.sizes and _differ_only_in(name, other, case):
                 easing.pairs.append((at, number))
     return [*easings.values()]
+
+
+def is_general(cases: Sequence[Case], passes: Sequence[bool]) -> bool:
+    """Whether the ordinary cases fail, nearly all, so that two of them can speak for the rest."""
+    ordinary = [
+        passed
+        for case, passed in zip(cases, passes, strict=True)
+        if case.is_marked and not case.label and 1 not in case.sizes.values()
+    ]
+    return sum(ordinary) <= _FEW * len(ordinary)
 
 
 def right_when_eased(

@@ -1,5 +1,6 @@
 """Lines up a student's values with the right ones, for one output or one property."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -65,9 +66,7 @@ def values_of_output(
         got = _numbers_of(attempt, output.name, right)
         if got is None or got.size > _TOO_MANY * len(target.entries):
             return None
-        if not np.size(
-            as_numbers(right, right) if isinstance(right, list | tuple | dict) else right
-        ):
+        if not math.prod(_shape_of(right)):
             if got.size:
                 return None
         elif output.position in case.probes:
@@ -106,9 +105,14 @@ def _numbers_of(attempt: Attempt, name: str, right: Any) -> Array | None:
         return as_numbers(attempt.values[name], right)
     fault = attempt.faults.get(name)
     if is_arithmetic_error(attempt) or (fault and fault.problem.endswith("NaN")):
-        got, like = as_numbers(fault.got, right) if fault else None, as_numbers(right, right)
-        return np.full(np.shape(like), np.nan) if got is None else got
+        got = as_numbers(fault.got, right) if fault else None
+        return np.full(_shape_of(right), np.nan) if got is None else got
     return None
+
+
+def _shape_of(right: Any) -> tuple[int, ...]:
+    numbers = as_numbers(right, right)
+    return () if numbers is None else numbers.shape
 
 
 def _argument_names(part: Part, count: int) -> list[str]:

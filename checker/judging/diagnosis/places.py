@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from checker.judging.diagnosis.codes import Code, Finding
-from checker.judging.diagnosis.series import MIN_EVIDENCE, Mask, Series, Target, distinct
+from checker.judging.diagnosis.series import MIN_EVIDENCE, Index, Mask, Series, Target, distinct
 from checker.judging.diagnosis.transforms import is_square
 
 
@@ -32,7 +32,7 @@ def _named_masks(target: Target) -> Iterator[tuple[str, Mask]]:
     axes = len(shapes[0])
     if not (axes and target.has_layout) or any(len(shape) != axes for shape in shapes):
         return
-    lengths = np.array(shapes)[target.row_of].T
+    lengths: Index = np.array(shapes)[target.row_of].T
     index, rest = (
         np.empty_like(lengths),
         np.arange(len(target.entries)) - target.starts[target.row_of],

@@ -13,6 +13,8 @@ Axis = int | None
 
 
 def not_normalised(series: Series) -> Finding | None:
+    if series.wrong.all() and distinct(series.got / series.right) == 1:
+        return None  # A constant factor says more.
     for axis in series.target.remembered(axes_that_sum_to_one):
         if _is_scaled(series, axis):
             sentence = f"has the right proportions, but is not normalised: {summed(series, axis)}"

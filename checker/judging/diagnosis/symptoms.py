@@ -25,6 +25,10 @@ def imprecise(series: Series) -> Finding | None:
 
 def impossible_value(series: Series) -> Finding | None:
     """In every failing case the answer lacks a property that every right answer has."""
+    if series.wrong_rows[1:] and series.in_every_failing_case(~np.isfinite(series.got)):
+        sentence = "is infinite or undefined in every failing case."
+        advice = "Look for a division by zero, or the log or root of a number that is not positive."
+        return Finding(Code.IMPOSSIBLE_VALUE, f"{series.subject} {sentence} {advice}")
     if len(series.target.rows) < _MANY_CASES or series.evidence < MIN_EVIDENCE:
         return None
     if lack := _lacking_property(series):
@@ -47,11 +51,6 @@ def direction(series: Series) -> Finding | None:
 def _lacking_property(series: Series) -> str | None:
     got, right, target = series.got, series.right, series.target
     wrong = [got for got, _ in series.pairs(only_wrong=True)]
-    if series.in_every_failing_case(np.isnan(got)):
-        return (
-            "is NaN or undefined in every failing case. Look for the log or root of a negative "
-            "number, a division by zero, or ∞ − ∞"
-        )
     if not np.isfinite(got[series.wrong]).all():
         return None
     for axis in target.remembered(axes_that_sum_to_one):

@@ -10,6 +10,7 @@ from checker.judging.diagnosis.naming import named
 from checker.judging.diagnosis.series import MIN_EVIDENCE, Series, distinct
 from checker.numeric.arrays import Array
 
+_OFF_BY_ONE = "Check the constant terms, and where any counting starts"
 # Each is a code, the function of a right entry, and what is then said of the answer.
 _OF_ENTRIES: list[tuple[Code, Callable[[Any], Any], str]] = [
     (Code.SIGN, np.negative, "has the wrong sign. Look for a minus that was lost or added"),
@@ -18,6 +19,8 @@ _OF_ENTRIES: list[tuple[Code, Callable[[Any], Any], str]] = [
         lambda x: 1 - x,
         "is one minus what it should be. Check which of the two outcomes it refers to",
     ),
+    (Code.OFFSET, lambda x: x + 1, f"is too large by 1. {_OFF_BY_ONE}"),
+    (Code.OFFSET, lambda x: x - 1, f"is too small by 1. {_OFF_BY_ONE}"),
     (
         Code.INVERSE,
         np.reciprocal,

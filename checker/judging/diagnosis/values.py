@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from checker.judging.diagnosis import (
     discrepancies,
     layout,
@@ -11,7 +13,7 @@ from checker.judging.diagnosis import (
     transforms,
 )
 from checker.judging.diagnosis.codes import Finding
-from checker.judging.diagnosis.series import Series, Target
+from checker.judging.diagnosis.series import Series, Target, distinct
 from checker.numeric.arrays import Array
 from checker.numeric.comparison import same_shape
 
@@ -22,8 +24,7 @@ _RELATIONS = (
     transforms.of_matrices,
     layout.reordered,
     proportions.not_normalised,
-    discrepancies.factor,
-    discrepancies.offset,
+    discrepancies.factor_or_offset,
     transforms.power,
     discrepancies.factor_and_offset,
     discrepancies.denominator,
@@ -37,6 +38,8 @@ _SYMPTOMS = (
     symptoms.impossible_value,
     symptoms.direction,
 )
+# An error that depends on a real input differs in nearly all cases.
+_VARIED = 0.8
 
 
 class Values:
@@ -53,6 +56,17 @@ class Values:
         if self._series is None:
             return layout.misshapen(self._subject, self._target, self._values)
         return next(filter(None, (rule(self._series) for rule in _RELATIONS)), None)
+
+    def is_piecewise(self) -> bool:
+        """Many cases share one factor or one offset, so the others show a second mistake."""
+        if (series := self._series) is None:
+            return False
+        got, right = (
+            np.add.reduceat(entries, series.target.starts)[series.wrong_rows]
+            / series.target.lengths[series.wrong_rows]
+            for entries in (series.got, series.right)
+        )
+        return min(distinct(got / right), distinct(got - right)) < _VARIED * min(len(got), 100)
 
     def symptom(self) -> Finding | None:
         if self._series is None:
