@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from checker.numeric.pictures import Picture, graph_of
-from exercises.prml.ch08.dags import Parents, arrows_of
+from exercises.prml.ch08.dags import Parents
 from exercises.prml.ch08.factor_graphs import Scopes, links_of
 
 
@@ -52,7 +52,7 @@ def path_query(
     return graph_of(
         title,
         parents,
-        arrows=arrows_of(parents),
+        arrows=[(u, v) for v in parents for u in parents[v]],
         observed=observed,
         marked_nodes={
             "first": ("start", path[:1]),
