@@ -36,11 +36,10 @@ def with_follow_through(
                 stand_in.begin(seconds)
                 loan = Loan(wrong, stand_in.relay)
                 answers, stopped = fresh.call(question.calls, seconds, loan)
-                is_answered = loan.used and question.is_answered(answers, stopped)
-                if is_answered and question.judge.judge(answers).passed:
-                    verdicts[question.name] = _credited(question, wrong)
                 if stopped:
                     raise stopped
+                if loan.used and all(each.is_right for each in question.judge.attempts(answers)):
+                    verdicts[question.name] = _credited(question, wrong)
     return list(verdicts.values())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 from difflib import get_close_matches
 
 from checker.judging.judge import Judge
@@ -16,6 +17,7 @@ from checker.running.stand_ins import StandIns
 from checker.running.student import StudentCode
 
 _MAX_NOTED_PROBLEMS = 30
+_EXPLAINING_SECONDS = 2.0
 _MISSPELT = 0.85
 
 
@@ -55,11 +57,16 @@ def _judge(code: StudentCode, loaded: Loaded, question: Question) -> Verdict:
     if question.name not in loaded.defined_in:
         return _undefined(judge, loaded, code)
     answers, stopped = code.call(question.calls, question.seconds(code.limits))
-    if question.is_answered(answers, stopped):
-        return judge.judge(answers)
-    assert stopped
-    case = judge.cases[min(len(answers), len(judge.cases) - 1)]
+    if stopped is None:
+        return judge.judge(answers, lambda: _explaining_answers(code, question))
+    case, _ = judge.marked[min(len(answers), len(judge.marked) - 1)]
     return judge.verdict(_status(stopped), f"It {stopped}.", case)
+
+
+def _explaining_answers(code: StudentCode, question: Question) -> list[Any]:
+    """They move no mark, so they get little time, and it does not matter if they stop short."""
+    calls = question.unmarked_calls
+    return code.call(calls, _EXPLAINING_SECONDS)[0] if calls.count else []
 
 
 def _undefined(judge: Judge, loaded: Loaded, code: StudentCode) -> Verdict:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from checker.judging.judge import Judge
-from checker.running.limits import Cause, Limits, Stopped
+from checker.judging.judge import Judge, Solved
+from checker.running.limits import Limits
 from checker.running.replies import Reply
 from checker.runtime.calls import Probes
 from checker.runtime.channel import framed
@@ -36,14 +36,14 @@ class Question:
 
     @cached_property
     def calls(self) -> Calls:
-        cases = ((list(case.inputs.values()), case.probes) for case in self.judge.cases)
-        return Calls(self.name, cases)
+        return self._calls_of(self.judge.marked)
 
-    def is_answered(self, answers: Sequence[Any], stopped: Stopped | None) -> bool:
-        """The last cases may serve only to diagnose, and a stop on those costs nothing."""
-        if stopped is None or stopped.cause is Cause.BUILD_UP:
-            return stopped is None
-        return len(answers) >= len(self.judge.marked)
+    @cached_property
+    def unmarked_calls(self) -> Calls:
+        return self._calls_of(self.judge.unmarked)
+
+    def _calls_of(self, solved: Sequence[Solved]) -> Calls:
+        return Calls(self.name, ((list(case.inputs.values()), case.probes) for case, _ in solved))
 
     def seconds(self, limits: Limits) -> float:
         return max(limits.part_seconds, self.judge.part.seconds or 0)
