@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 from difflib import get_close_matches
+from typing import Any
 
 from checker.judging.judge import Judge
 from checker.judging.verdict import Status, Verdict
