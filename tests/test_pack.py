@@ -20,7 +20,7 @@ from checker.handout.release import release
 from checker.judging.attempts import run_here
 from checker.judging.judge import Judge
 from checker.model.course import BUNDLED, Library
-from checker.model.nearby import assigned_parts, courses_near
+from checker.model.nearby import assignments_near, courses_near
 from checker.model.packs import read_pack
 from checker.runtime.calls import WHOLE_ANSWER
 from checker.runtime.plain import Sampled
@@ -144,7 +144,7 @@ def test_the_pack_names_no_solution_verifier_or_scenario(course):
     assert "own_gaussian_product" in text
     for word in ("by_quadrature", "nodes_that_move", "distant_pair", "random_dag", "def derive"):
         assert word not in text
-    assert assigned_parts(course.folder / "handout") == [*course.graded]
+    assert assignments_near(course.folder / "handout") == [[*course.graded]]
 
 
 @pytest.mark.parametrize("name", ["all_graphs", "condition_on_last", "chain_messages"])

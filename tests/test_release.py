@@ -108,6 +108,7 @@ def test_the_notebook_holds_what_is_assigned(tmp_path):
         "bonus:\n  prml-10.38: {cavity: 1}\nmanual:\n  why: {points: 4, prompt: Say why.}\n",
     )
     notebook = tmp_path / "handout" / handout.notebook
+    assert handout.notebook == "week-3-gaussians-ep.ipynb"
     nbformat.validate(nbformat.read(notebook, 4))
     text, code = (sources(notebook, kind) for kind in ("markdown", "code"))
     assert re.search(r"10 points, and 1 bonus point\. \*\*Due\*\* Friday .*2030.* 17:00", text[0])

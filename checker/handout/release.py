@@ -1,6 +1,7 @@
 """Turns an assignment into its handout."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -61,7 +62,7 @@ def release(
 
     packed = _packed_parts(assignment, graded, seed, on_progress)
     unchecked = {name: each.reason for name, each in packed.items() if each.reason}
-    stem = "-".join(re.findall(r"\w+", assignment.scheme.title.lower()))[:_MAX_STEM] or "assignment"
+    stem = _stem_of(assignment.scheme.title)
     notebook, pack = f"{stem}.ipynb", stem + PACK_SUFFIX
     set_up = set_up_source(installation, [pack] if packed else [])
     sources = given_sources(given, graded, assignment.library.by_part)
@@ -77,6 +78,12 @@ def release(
         files[name] = content
     write_handout(out, files)
     return Handout(notebook, [*files], [e.id for e in exercises if e.root == BUNDLED], unchecked)
+
+
+def _stem_of(title: str) -> str:
+    """In ASCII, since zips and learning platforms respell other names."""
+    letters = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
+    return "-".join(re.findall(r"\w+", letters))[:_MAX_STEM] or "assignment"
 
 
 def _without_the_example(installation: Installation) -> Installation:

@@ -20,12 +20,6 @@ def courses_near(folder: Path) -> list[Path]:
     return [*filter(is_course, [folder]), *_packed_course(_packs_in(folder))]
 
 
-def assigned_parts(folder: Path) -> list[str]:
-    """The names that the handouts in `folder` ask for."""
-    packs = _read(_packs_in(folder))
-    return list(dict.fromkeys(name for pack in packs for name in pack.assigned))
-
-
 def assignments_near(folder: Path) -> list[list[str]]:
     """The parts that each handout in `folder` asks for, the newest last."""
     return [list(pack.assigned) for pack in _read(_packs_in(folder))]
