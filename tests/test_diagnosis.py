@@ -68,7 +68,7 @@ CHANGES = [
     ("spread", lambda v, x, s: None, "no_return", ""),
     ("spread", lambda v, x, s: round(v, 4), "imprecise", ""),
     ("spread", lambda v, x, s: np.mean(x**2) + 1.5, "ignored_input", "when s changes"),
-    ("spread", lambda v, x, s: v if len(x) > 1 else v + s, "some_sizes", "only when N = 1"),
+    ("spread", lambda v, x, s: v if len(x) > 1 else v + s, "some_sizes", "where N = 1"),
     ("gain", lambda G, A, B: G.T, "transpose", ""),
     ("gain", lambda G, A, B: inv(G), "inverse", "matrix"),
     ("gain", lambda G, A, B: G @ G, "square", "matrix"),
@@ -90,6 +90,7 @@ CHANGES = [
     ("column_means", lambda m, X, w: np.abs(m), "some_signs", ""),
     ("column_means", lambda m, X, w: X.T @ np.ones(9), "shape_error", "matrix product"),
     ("shares", lambda p, a: np.exp(a - a.max()), "not_normalised", "sum to 1"),
+    ("shares", lambda p, a: np.exp(a), "not_normalised", "should sum"),
     ("shares", lambda p, a: np.exp(a) / np.exp(a).sum(), "underflow", ""),
     ("log_total", lambda t, a: np.log(np.exp(a).sum()), "underflow", ""),
     ("log_total", lambda t, a: t if a[0] > -500 else t + 1, "edge_case", "very negative"),
@@ -158,6 +159,14 @@ def test_a_mistake_on_every_other_case_gets_no_specific_code(seed, other):
     assert judge.judge(answers).diagnosis in ("", *WEAK)
 
 
+@pytest.mark.parametrize("extreme", [1e-300, 1e300])
+def test_one_extreme_value_does_not_make_everything_fit(extreme):
+    judge, rng = judge_of("spread", 0), np.random.default_rng(0)
+    answers = [expected["the result"] * rng.uniform(0.3, 3) for expected in judge.expected]
+    answers[5] = extreme
+    assert judge.judge(answers).diagnosis in ("", *WEAK)
+
+
 def test_one_scalar_case_is_a_coincidence():
     for answer in (2 * np.e, -np.e, 1.0, np.e**2, 1 / np.e, np.e + 1):
         verdict = judge_of("euler", 0).judge([answer])
@@ -203,6 +212,15 @@ def test_stored_cases_are_diagnosed_without_the_solution():
     judged = Judge(drawn.exercise, part, 1).judge_function
     assert judged(lambda A, B: A @ B @ inv(A + B)).diagnosis == "commuting_only"
     assert judged(lambda A, B: inv(A) + inv(B)).diagnosis == "inverse"
+
+
+def test_a_density_without_its_normaliser_is_told_so_even_where_it_underflows():
+    def unnormalised(mu, x, alpha, beta):
+        return mu ** (alpha + x.sum() - 1) * (1 - mu) ** (beta + len(x) - x.sum() - 1)
+
+    exercise = LIBRARY.by_part["beta_posterior_pdf"]
+    judge = Judge(exercise, exercise.solved_part("beta_posterior_pdf"), 0)
+    assert "not normalised" in judge.judge_function(unnormalised).finding
 
 
 def test_a_slip_and_a_diagnosis_are_both_given():

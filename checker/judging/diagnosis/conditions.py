@@ -49,7 +49,7 @@ def _of_one_dimension(lengths: dict[str, Array]) -> Iterator[Condition]:
         "order of factors change nothing: check each of those."
     )
     for when, passes in found.items():
-        yield passes, Code.ONE_DIMENSION, f"is right only in the cases with {when}. {advice}"
+        yield passes, Code.ONE_DIMENSION, f"is right only in the cases where {when}. {advice}"
 
 
 def _of_matrices(cases: Sequence[Case]) -> Iterator[Condition]:
@@ -68,12 +68,12 @@ def _of_matrices(cases: Sequence[Case]) -> Iterator[Condition]:
     for group in dict.fromkeys(groups):
         when = f"{listed(group)} {'are' if group[1:] else 'is'} diagonal"
         passes = np.all([diagonal[name] for name in group], axis=0)
-        yield passes, Code.DIAGONAL_ONLY, f"is right only when {when}. {advice}"
+        yield passes, Code.DIAGONAL_ONLY, f"is right only in the cases where {when}. {advice}"
     advice = "In general AB is not BA: check the order of the factors in each product."
     for group in dict.fromkeys(groups):
         when = f"{listed(group) if group[1:] else f'the matrices in {group[0]}'} commute"
         passes = np.array([*map(_commute, zip(*(square[name] for name in group), strict=True))])
-        yield passes, Code.COMMUTING_ONLY, f"is right only when {when}. {advice}"
+        yield passes, Code.COMMUTING_ONLY, f"is right only in the cases where {when}. {advice}"
 
 
 def _of_sizes(lengths: dict[str, Array]) -> Iterator[Condition]:
@@ -88,15 +88,31 @@ def _of_sizes(lengths: dict[str, Array]) -> Iterator[Condition]:
             (f" or {second} = 1", equal | (theirs == 1)),
             (" or one of them is 1", equal | (ours == 1) | (theirs == 1)),
         ):
-            yield passes, Code.EQUAL_SIZES, f"is right only when {when}{also}. {advice}"
+            yield (
+                passes,
+                Code.EQUAL_SIZES,
+                f"is right only in the cases where {when}{also}. {advice}",
+            )
     for name, values in lengths.items():
         advice = "Look for an axis that is squeezed away, or a loop that never runs."
         least = values.min()
-        yield values > least, Code.SOME_SIZES, f"is wrong only when {name} = {least}. {advice}"
+        yield (
+            values > least,
+            Code.SOME_SIZES,
+            f"is wrong only in the cases where {name} = {least}. {advice}",
+        )
         advice = "Look for a size or an index that is fixed in the code."
         for size in range(max(least, 2), min(values.max(), 4) + 1):
-            yield values == size, Code.SOME_SIZES, f"is right only when {name} = {size}. {advice}"
-            yield values <= size, Code.SOME_SIZES, f"is right only up to {name} = {size}. {advice}"
+            yield (
+                values == size,
+                Code.SOME_SIZES,
+                f"is right only in the cases where {name} = {size}. {advice}",
+            )
+            yield (
+                values <= size,
+                Code.SOME_SIZES,
+                f"is right only in the cases where {name} ≤ {size}. {advice}",
+            )
 
 
 def _of_numbers(cases: Sequence[Case]) -> Iterator[Condition]:
@@ -115,7 +131,11 @@ def _of_numbers(cases: Sequence[Case]) -> Iterator[Condition]:
             # Among many conditions, one could fit a few cases by chance.
             if min(passes.sum(), (~passes).sum()) > _MIN_CASES:
                 advice = f"Check what your formula assumes about {name}."
-                yield passes, Code.SOME_INPUTS, f"is right only when {name} {when}. {advice}"
+                yield (
+                    passes,
+                    Code.SOME_INPUTS,
+                    f"is right only in the cases where {name} {when}. {advice}",
+                )
 
 
 def _is_square_array(value: object) -> bool:

@@ -69,7 +69,7 @@ class Diagnoser:
         relations = [each.relation() if each else None for each in values]
         if all(relations):
             return self._combined(wrong, relations)
-        if found := self._of_cases(attempts):
+        if found := self._of_cases(attempts, self._subject_of_all(wrong)):
             return self._with_right_outputs(found, wrong)
         findings = [
             relation or self._of_output(output, each, attempts)
@@ -82,13 +82,13 @@ class Diagnoser:
             return self._with_right_outputs(found, wrong)
         return self._combined(wrong, findings)
 
-    def _of_cases(self, attempts: Sequence[Attempt]) -> Finding | None:
+    def _of_cases(self, attempts: Sequence[Attempt], subject: str = "It") -> Finding | None:
         """What the failing cases have in common."""
         marked = self._marked
         return (
             extremes.underflow(self._cases[marked], self._expected[marked], attempts[marked])
             or extremes.edge_case(self._cases[marked], attempts[marked])
-            or self._condition("It", [attempt.is_right for attempt in attempts])
+            or self._condition(subject, [attempt.is_right for attempt in attempts])
         )
 
     def _of_output(
@@ -131,7 +131,7 @@ class Diagnoser:
         def tells(number: int) -> bool:
             return any(easing.is_telling(self._expected[number][o.name]) for o in outputs)
 
-        subject = self._subject(outputs[0]) if len(outputs) == 1 else "It"
+        subject = self._subject_of_all(outputs)
         return easing.right_when_eased(subject, self._easings, _passes(outputs, attempts), tells)
 
     def _combined(self, wrong: list[Output], findings: list[Finding | None]) -> Finding | None:
@@ -164,6 +164,9 @@ class Diagnoser:
 
     def _subject(self, output: Output) -> str:
         return gathering.subject_of(self._part, output, output.position in self._cases[0].probes)
+
+    def _subject_of_all(self, outputs: list[Output]) -> str:
+        return "The answer" if outputs[1:] else self._subject(outputs[0])
 
     @cached_property
     def _sizes(self) -> Sizes:

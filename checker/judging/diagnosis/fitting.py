@@ -38,7 +38,7 @@ class Fit:
 
 def fit(series: Series, gap: Array, doubt: Array) -> Fit | None:
     """The simplest fit to a gap, which is known to within `doubt` at each entry."""
-    sharp = np.flatnonzero(series.telling & (doubt < _SHARP * np.abs(gap)))
+    sharp = np.flatnonzero(series.telling & np.isfinite(gap) & (doubt < _SHARP * np.abs(gap)))
     if (evidence := distinct(series.right[sharp])) < MIN_EVIDENCE:
         return None
     best = sharp[(doubt[sharp] / np.abs(gap[sharp])).argmin()]
@@ -48,11 +48,12 @@ def fit(series: Series, gap: Array, doubt: Array) -> Fit | None:
         shape = np.prod([form.values() for form in forms], axis=0) if forms else np.ones(len(gap))
         constant = gap[best] / shape[best]
         predicted = constant * shape
-        allowed = 2 * (doubt + np.abs(predicted) * doubt[best] / abs(gap[best]))
+        allowed = 2 * (doubt + np.abs(predicted) * (doubt[best] / abs(gap[best])))
         is_defined = np.isfinite(predicted)
         explained = np.where(
             is_defined,
-            (np.abs(gap - predicted) <= allowed) | (np.isnan(gap) & ~series.wrong),
+            (np.isfinite(gap) & (np.abs(gap - predicted) <= allowed))
+            | (np.isnan(gap) & ~series.wrong),
             failed | np.isinf(series.got),
         )
         return Fit(float(constant), forms) if explained.all() else None

@@ -44,7 +44,7 @@ def _named_masks(target: Target) -> Iterator[tuple[str, Mask]]:
         for end, mask in (("first", index[axis] == 0), ("last", index[axis] == lengths[axis] - 1)):
             yield f"is wrong only in its {end} {noun}. Check how that end is handled", mask
             yield (
-                f"is right in its {end} {noun}, and wrong only elsewhere",
+                f"is right in its {end} {noun}, but not in all the others",
                 ~mask,
             )
         if axes == 1 and (lengths == lengths[0, 0]).all():

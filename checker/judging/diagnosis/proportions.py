@@ -8,8 +8,10 @@ from checker.judging.diagnosis.codes import Code, Finding
 from checker.judging.diagnosis.series import MIN_EVIDENCE, Row, Series, Target, distinct
 from checker.numeric.arrays import Array
 
-# None is the whole array.
-Axis = int | None
+# None is the whole array, and a pair of axes is each matrix of a stack.
+Axis = int | tuple[int, int] | None
+
+_RARELY = 0.1
 
 
 def not_normalised(series: Series) -> Finding | None:
@@ -49,8 +51,9 @@ def varying_between_cases(series: Series) -> Finding | None:
     whole: Target = target.remembered(_by_case)
     by_case = Series(series.subject, whole, np.split(series.got, whole.starts[1:]))
     if _is_scaled(by_case, None):
-        sentence = "is off by a factor that is the same at every point, such as a normaliser."
-        return Finding(Code.VARYING_FACTOR, f"{series.subject} {sentence}")
+        sentence = "is off by a factor that is the same at every point."
+        advice = "If it is a density, it is not normalised."
+        return Finding(Code.VARYING_FACTOR, f"{series.subject} {sentence} {advice}")
     if _is_shifted(by_case, None):
         sentence = "is off by a term that is the same at every point. Check the constant terms."
         return Finding(Code.VARYING_OFFSET, f"{series.subject} {sentence}")
@@ -65,9 +68,11 @@ def summed(series: Series, axis: Axis, whole: str = "it") -> str:
     """The entries that are summed, in words."""
     if axis is None:
         return whole
+    if isinstance(axis, tuple):
+        return "each matrix"
     if series.target.rows[0].value.ndim == 2:
         return "each column" if axis == 0 else "each row"
-    return f"the entries along its {'first' if axis == 0 else 'last'} axis"
+    return f"each run along its {'first' if axis == 0 else 'last'} axis"
 
 
 def _by_case(target: Target) -> Target:
@@ -76,11 +81,7 @@ def _by_case(target: Target) -> Target:
 
 
 def _within(series: Series, axis: Axis) -> str:
-    if axis is None:
-        return ""
-    return (
-        f" {'within' if series.target.rows[0].value.ndim == 2 else 'among'} {summed(series, axis)}"
-    )
+    return "" if axis is None else f" within {summed(series, axis)}"
 
 
 def _axes_whose_exp_sums_to_one(target: Target) -> list[Axis]:
@@ -98,6 +99,8 @@ def _summing_to_one(target: Target, arrays: list[Array]) -> list[Axis]:
 def _axes(target: Target) -> Iterator[Axis]:
     if target.lengths.max() > 1:
         yield None
+        if all(row.value.ndim > 2 for row in target.rows):
+            yield (-2, -1)
         if all(row.value.ndim > 1 for row in target.rows):
             yield from (-1, 0)
 
@@ -107,9 +110,15 @@ def _is_scaled(series: Series, axis: Axis) -> bool:
         ratio = (got * right).sum(axis, keepdims=True) / (right * right).sum(axis, keepdims=True)
         return np.where(got == right, right, got / ratio)
 
-    return all(
-        series.matches(rescaled(got, right), right) for got, right in _largest_first(series)
-    ) and _has_evidence(series, axis)
+    out_of_range = 0
+    for got, right in _largest_first(series):
+        if not series.matches(rescaled(got, right), right):
+            # A missing normaliser can be so large or small that nothing is left of the values.
+            out_of_range += 1
+            is_lost = ((got == 0) | np.isinf(got)).all()
+            if not is_lost or out_of_range > _RARELY * len(series.wrong_rows):
+                return False
+    return _has_evidence(series, axis)
 
 
 def _is_shifted(series: Series, axis: Axis) -> bool:
