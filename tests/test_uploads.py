@@ -203,6 +203,7 @@ def test_the_column_is_found_by_its_title_or_as_asked(tmp_path, headings, column
     [
         ("Student,ID,Section,Homework 3 (1),Homework 3 (2)\nA,11", "several columns called"),
         ("Student,ID,Section,Homework 2 (1)\nA,11", "no column called 'Homework 3'"),
+        ("Student,ID,Section,HW (1)\nPoints\xa0Possible,,,five\nA,11", "maximum of 'HW' is 'five'"),
         ("Student,ID,Section\nA,11", "no column for marks"),
         ("Username,Homework 3 [Total Pts: 5 Percentage] |1\na", "points would be misread"),
     ],

@@ -26,6 +26,8 @@ _TOP = 30
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'\A="(.*)"\Z')
+# What comes along unseen when text is pasted from a web page.
+_PASTED = str.maketrans("\xa0\u202f", "  ", "\u200b\u200e\u200f\u202a\u202c\ufeff")
 _NO_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
     b"%PDF": "a PDF",
@@ -168,7 +170,7 @@ def _text_rows(text: str, separator: str, name: str, is_strict: bool = True) -> 
 
 
 def _cleaned(cell: str) -> str:
-    return unicodedata.normalize("NFC", _KEPT_AS_TEXT.sub(r"\1", cell.strip()))
+    return unicodedata.normalize("NFC", _KEPT_AS_TEXT.sub(r"\1", cell.translate(_PASTED).strip()))
 
 
 def _header(top: list[Row], known: set[str]) -> tuple[int, int]:

@@ -51,6 +51,8 @@ def export_of(sheet: Sheet, scheme: Scheme, sheets: Sheets, lms_title: str) -> E
             "misread. Show it as Score, and export it again."
         )
     maximum = number_in(column.maximum)
+    if column.maximum and maximum is None:
+        raise UsageError(f"{table.name}: the maximum of '{column.title}' is '{column.maximum}'.")
     saved, file = table.saved, table.name
     if saved is None:
         saved, file = _as_text(table), Path(file).with_suffix(".csv").name
@@ -95,7 +97,9 @@ def _moodle_column(sheet: Sheet) -> _Column:
 
 def _columns(sheet: Sheet) -> list[_Column]:
     table = sheet.table
-    possible = next((r for r in table.rows[:3] if "points possible" in str(r.cells).lower()), None)
+    possible = next(
+        (r for r in table.rows[:3] if "points possible" in map(str.lower, r.cells)), None
+    )
     columns = []
     for place, heading in enumerate(table.header):
         found = re.fullmatch(_HEADINGS.get(sheet.lms, _ANY_HEADING), heading, re.I | re.DOTALL)

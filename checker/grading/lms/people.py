@@ -111,14 +111,15 @@ def read_sheet(path: Path) -> Sheet:
     group, role = table.column(*_GROUP), table.column(*_ROLE)
     people = []
     for row in table.rows:
-        ids = {kind: _id(row, column, table) for kind, column in columns.items() if row[column]}
+        ids = {kind: _id(row, column, table) for kind, column in columns.items()}
+        ids = {kind: value for kind, value in ids.items() if value not in ("", "-")}
         if LMS_ID in ids:
             ids[LMS_ID] = re.sub(r"^\D+(?=\d+$)", "", ids[LMS_ID])  # Participant 7301
         name = _name([row[column] for column in names if row[column]], lms)
         is_student = not _STAFF.search(row[role]) and row.cells != table.header
         if lms == CANVAS:
             is_student &= bool(ids) and name not in _TEST_STUDENTS
-        if is_student and (ids or name):
+        if is_student and heading_key(name + "".join(ids.values())):
             people.append((Person(name, ids, [row[group]] if row[group] else []), row))
     if not people:
         raise BadTable(f"{table.name} lists no students.")
@@ -137,8 +138,11 @@ def _lms_of(table: Table) -> str:
         return BRIGHTSPACE
     if any(re.search(r"\]\s*\|\s*\d+$", heading) for heading in table.header):
         return BLACKBOARD
-    starts_as_canvas = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
-    return CANVAS if starts_as_canvas and "section" in keys else ""
+    has_canvas_columns = "sisloginid" in keys or any(
+        re.search(r" \(\d+\)$", heading) for heading in table.header
+    )
+    is_canvas = has_canvas_columns or keys[:2] == ["student", "id"]
+    return CANVAS if is_canvas and {"id", "section"} <= {*keys} else ""
 
 
 def _name(parts: list[str], lms: str) -> str:
@@ -154,5 +158,5 @@ def _id(row: Row, column: int | None, table: Table) -> str:
         raise table.mistake(
             row.line, f"a spreadsheet has rounded the id {row[column]}. Export the table again."
         )
-    # Both signs only keep a spreadsheet from dropping the zeros.
-    return row[column].lstrip("#'")
+    # Both signs only keep a spreadsheet from dropping the zeros. A data frame adds the .0.
+    return re.sub(r"^(\d+)\.0$", r"\1", row[column].lstrip("#'"))
