@@ -3,7 +3,7 @@
 import unicodedata
 
 import pytest
-from classroom import CAVITY
+from classroom import CAVITY, notebook
 from downloads import NEEDS_HELPER, POLICY, RIGHT, WRONG, Called, blackboard, zipped
 
 from checker.errors import UsageError
@@ -141,6 +141,11 @@ def test_a_last_attempt_without_a_notebook_costs_nothing(tmp_path, last):
     assert (files["hw.ipynb"], "answers.pdf" in files) == (RIGHT, "answers.pdf" in last)
     assert (called.shares, called.flagged) == ({"Student A_1": 0}, ["Student A_1"])
     assert "no later one has a notebook" in called.said("Student A_1")
+
+
+def test_a_last_attempt_that_answers_less_is_flagged(tmp_path):
+    files = brightspace((ON_TIME, {"hw.ipynb": RIGHT}), (LATE, {"hw.ipynb": notebook(CAVITY)}))
+    assert "(9 March 2027, 09:41) answers more parts" in Called(tmp_path, files).said("Student A_1")
 
 
 def test_a_helper_may_come_in_another_attempt_and_a_late_one_costs(tmp_path):

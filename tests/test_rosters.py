@@ -142,6 +142,14 @@ def test_a_group_whose_members_are_unknown_is_flagged(tmp_path):
     assert called.students["éxamplealpha_11"].identity.may_have_handed_in
 
 
+def test_work_goes_to_no_group_that_is_only_named_alike(tmp_path):
+    roster = "Username,Team\naex,Team 1.1\nb_s,Team 11\ngt1,Team 11\n"
+    called = Called(tmp_path, {"team11_11_91_hw.ipynb": RIGHT}, gradebook=CANVAS, roster=roster)
+    assert called.absent == ["samplebeta_12", "twingamma_13"]
+    called = Called(tmp_path, {"Team 1.1_5_assignsubmission_file/a.ipynb": RIGHT}, roster=roster)
+    assert called.absent == ["b_s", "gt1"]
+
+
 def test_a_moodle_group_s_number_is_never_taken_for_a_participant_s(tmp_path):
     files = {"Team 1_88_assignsubmission_file/hw.ipynb": RIGHT}
     for tables in ({}, {"gradebook": WORKSHEET}):

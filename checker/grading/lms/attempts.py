@@ -78,6 +78,9 @@ def choose(
             choice.flag("Those came late, and nothing is deducted for them.")
     if cheaper := [n for n in answers if cost(attempts[n]) < cost(choice.attempt)]:
         choice.flag(f"Attempt {label(cheaper[-1])} would lose less for lateness.")
+    answered = _answered(choice.files, parts)
+    if fuller := [n for n in answers if n < counted and _answered(files[n], parts) > answered >= 0]:
+        choice.flag(f"Attempt {label(fuller[-1])} answers more parts.")
     choice.files = _unnumbered(choice.files)
     return choice
 
@@ -94,8 +97,11 @@ def lay_out(files: dict[str, Path], folder: Path) -> None:
 def _share(path: Path | str, target: Path | str) -> None:
     try:
         os.link(path, target, follow_symlinks=False)
-    except OSError:  # They lie on two disks.
-        shutil.copy2(path, target, follow_symlinks=False)
+    except OSError:  # They lie on two disks, or the file is another user's.
+        try:
+            shutil.copy2(path, target, follow_symlinks=False)
+        except PermissionError:
+            Path(target).touch(mode=0)  # It is as closed as the original, and reported so.
 
 
 def _files_of(attempt: Attempt, choice: Choice) -> dict[str, Path]:
@@ -145,6 +151,12 @@ def _is_addition(name: str, imported: set[str]) -> bool:
 def _code(files: dict[str, Path]) -> dict[str, Notebook]:
     books = {name: code_in(path) for name, path in files.items() if CODE_SUFFIX.search(name)}
     return {name: book for name, book in books.items() if book}
+
+
+def _answered(files: dict[str, Path], parts: Sequence[str]) -> int:
+    """How many parts are attempted, or -1 if all the code is packed away."""
+    books = _code(files).values()
+    return sum(any(book.attempts(part) for book in books) for part in parts) if books else -1
 
 
 def _imports(files: dict[str, Path]) -> set[str]:

@@ -82,7 +82,14 @@ class Directory:
                 index.setdefault(key, []).append(person)
 
     def members(self, group: str) -> list[Person]:
-        return self._by_group.get(squashed(group), [])
+        """Canvas drops a name's spaces, which cannot tell `Team 1.1` from `Team 11`."""
+        spellings: dict[tuple[str, ...], list[Person]] = {}
+        for person in self._by_group.get(key := squashed(group), []):
+            for words in {tuple(words_of(each)) for each in person.groups if squashed(each) == key}:
+                spellings.setdefault(words, []).append(person)
+        if len(spellings) == 1:
+            return next(iter(spellings.values()))
+        return spellings.get(tuple(words_of(group)), [])
 
     def named(self, name: str) -> list[Person]:
         return self._by_name.get(squashed(name), [])

@@ -89,16 +89,18 @@ def _claim(work: Work, directory: Directory) -> _Claim:
         if found.evidence < Evidence.NAME and (members := directory.members(work.key)):
             return _Claim(work, Found(members, Evidence.NAME), is_group=True)
         return _Claim(work, found)
-    # A group's number may equal a student's, so its name is looked at first.
-    if members := directory.members(piece.name) or directory.members(piece.key):
-        return _Claim(work, Found(members, Evidence.ID), is_group=True)
     found = directory.find(piece.ids, piece.name)
+    members = directory.members(piece.name) or directory.members(piece.key)
+    # Canvas names one member, whom a roster that is out of date may have in another group.
+    is_outdated = work.lms == CANVAS and found.person and found.person not in members
+    # Elsewhere a group's number may equal a student's, so its name comes first.
+    if members and not is_outdated:
+        return _Claim(work, Found(members, Evidence.ID), is_group=True)
     if not found.people and work.lms == BRIGHTSPACE:
         # Some sites put the username before the name.
         found = directory.search(piece.name)
         if found.evidence < Evidence.ID or any(LMS_ID in p.ids for p in found.people):
             found = Found()
-    # Only Canvas puts a member's id on a group's work.
     may_be_group = work.lms in (MOODLE, BRIGHTSPACE) and not _is_blind(work)
     if may_be_group and found.person and not names_agree(piece.name, found.person.name):
         found = Found()
