@@ -144,6 +144,13 @@ def test_each_formula_gets_its_own_steps_and_earlier_macros():
     assert "= wrong" in after and "<msup>" in after and "<pre>kept $code$" in after
 
 
+def test_an_embedded_image_is_shown_and_another_is_named():
+    data = "data:image/png;base64," + "A" * 200_000
+    source = f'![scan]({data}) <img width="9" src="{data}"> ![sketch](sketch.png)'
+    [html] = typeset([Cell("cell 1", source)], [], [])
+    assert html.count("<img") == html.count(f'<img src="{data}"') == 2 and "“sketch”" in html
+
+
 _PIECES = [
     *(
         "$",

@@ -71,6 +71,18 @@ def test_only_the_page_with_the_token_is_served(out):
     assert "Traceback" not in review.errors
 
 
+def test_every_link_leads_to_a_page(out):
+    with Review(out) as review:
+        root, _, ours = log_in(review)
+        paths = [root]
+        for path in paths:
+            reply = review.ask(path, **ours)
+            assert reply.status in (200, 302), reply.body
+            links = re.findall(r'(?:href|value)="(/[^"]+)"', reply.body.decode())
+            paths += sorted(set(links) - set(paths))
+    assert sum(path.count("/") == 4 and "/question/" in path for path in paths) == 6 * 4
+
+
 def test_reports_that_cannot_be_written_are_written_next_time(out):
     (out / ".draft").mkdir()
     with Review(out) as review:
