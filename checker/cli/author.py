@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from checker.cli.common import Courses, Json, Workers, cores, library, progress, report
+from checker.cli.common import Courses, Json, Workers, cores, progress, report
 from checker.errors import UsageError
 from checker.reports import documents, terminal
 
@@ -58,9 +58,11 @@ def manual(
 def _for_each(
     work: Callable[..., Any], ids: list[str] | None, course: list[Path] | None, workers: int | None
 ) -> list[Any]:
+    from checker.model.course import Library, is_course
     from checker.verifying.verify import for_each
 
-    known = library(course)
+    # A handout's pack has nothing to verify, so it is not among these.
+    known = Library([*(course or []), *filter(is_course, [Path.cwd()])])
     courses = known.roots[:-1] or known.roots
     exercises = known.select(ids or [e.id for e in known.exercises if e.root in courses])
     if not exercises:
