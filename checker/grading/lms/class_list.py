@@ -13,8 +13,8 @@ def class_list(
     """`lms` is the download's. Each person of the gradebook gets the key of their row."""
     for sheet in (gradebook, roster):
         if sheet and sheet.lms and lms not in ("", sheet.lms):
-            for person, _ in sheet.people:
-                person.ids.pop(LMS_ID, None)
+            for named, _ in sheet.people:
+                named.ids.pop(LMS_ID, None)
     people = _distinct(gradebook, may_repeat=False) if gradebook else []
     for graded in people:
         graded.row = _key(graded)
