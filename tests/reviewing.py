@@ -42,14 +42,18 @@ HELPED_CAVITY = """def cavity(mean, v, m_n, v_n):
 """
 
 
-def text(source):
-    return {"cell_type": "markdown", "metadata": {}, "source": source}
+def text(source, **fields):
+    return {"cell_type": "markdown", "metadata": {}, "source": source} | fields
+
+
+PIXEL = {"image/gif": "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"}
+PASTED = text("See the book. ![photo](attachment:p.gif)", attachments={"p.gif": PIXEL})
 
 
 FILES = {
     "ada/work.ipynb": notebook(CAVITY, SUM, text(DERIVATION)),
     "ada/scan.pdf": PDF,
-    "bob.ipynb": notebook(WRONG_CAVITY, SUM, text("## derivation"), text("See the book.")),
+    "bob.ipynb": notebook(WRONG_CAVITY, SUM, text("## derivation"), PASTED),
     "cy.ipynb": notebook(WRONG_CAVITY),
     "josé.ipynb": notebook(
         "def combined(v, v_n):\n    return 1 / (1 / v + 1 / v_n)\n\ndef idle():\n    return 0",

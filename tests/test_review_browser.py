@@ -104,6 +104,7 @@ def test_marking_by_keyboard_loses_nothing(page, review):
     page.keyboard.press("Control+Enter")
     arrive_at(page, "bob")
     expect(page.locator("main")).to_contain_text("See the book.")
+    expect(page.locator(".writing img")).to_have_js_property("naturalWidth", 1)
     # The 5 comes before the next page does, and must not make this mark 0.5.
     page.evaluate("""() => {
         const box = document.querySelector("#own [name=points]");
