@@ -154,8 +154,16 @@ def test_a_moodle_group_s_number_is_never_taken_for_a_participant_s(tmp_path):
     files = {"Team 1_88_assignsubmission_file/hw.ipynb": RIGHT}
     for tables in ({}, {"gradebook": WORKSHEET}):
         hand_in = Called(tmp_path, files, **tables).students["Team 1_88"]
-        assert (hand_in.identity.row, hand_in.identity.return_as) == ("", "")
+        assert (hand_in.identity.row, hand_in.identity.ids) == ("", {})
         assert hand_in.needs_attention
+
+
+def test_a_moodle_group_s_feedback_goes_back_under_the_group_s_number(tmp_path):
+    files = {"Red Pandas_88_assignsubmission_file/hw.ipynb": RIGHT}
+    for tables in ({}, {"gradebook": WORKSHEET}):
+        students = Called(tmp_path, files, **tables).students.values()
+        names = {hand_in.identity.return_as for hand_in in students if hand_in.paths}
+        assert names == {"Red Pandas_88_assignsubmission_file_/feedback.html"}
 
 
 def test_a_tutorial_group_shares_no_marks(tmp_path):

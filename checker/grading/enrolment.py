@@ -41,12 +41,16 @@ def enrol(
         )
         for h in roll.hand_ins
     }
-    kept = {
-        who: entry
-        for who, entry in book.roll().items()
-        if entry.source != here
-        and (who not in enrolled or (entry.handed_in and not enrolled[who].handed_in))
-    }
+    ids = {pair for entry in enrolled.values() for pair in entry.identity.ids.items()}
+
+    def stays(entry: Enrolment) -> bool:
+        now = enrolled.get(entry.student)
+        if entry.handed_in:
+            return not (now and now.handed_in)
+        # The key of someone absent may change once they hand in.
+        return not now and ids.isdisjoint(entry.identity.ids.items())
+
+    kept = {who: its for who, its in book.roll().items() if its.source != here and stays(its)}
     last = book.last_run()
     if not kept or not last:
         return enrolled, roll.notes, roll.origin

@@ -10,7 +10,8 @@ from itertools import islice
 from pathlib import Path
 
 from checker.grading.assignment import Assignment
-from checker.grading.roll import CODE_SUFFIX, HandIn, Roll, is_clutter
+from checker.grading.folders import CODE_SUFFIX, is_clutter
+from checker.grading.roll import HandIn, Roll
 from checker.model.course import Exercise
 from checker.running.notebooks import MAX_FILE_BYTES
 

@@ -9,7 +9,7 @@ from checker.errors import UsageError
 from checker.grading.archives import Refusal
 from checker.grading.assignment import Assignment
 from checker.grading.deadline import Lateness
-from checker.grading.folders import CODE_SUFFIX, is_clutter, read_folder
+from checker.grading.folders import read_folder
 from checker.grading.identity import MOODLE, Identity, Origin
 from checker.grading.lms.attempts import Choice, choose, lay_out
 from checker.grading.lms.class_list import class_list
@@ -20,8 +20,6 @@ from checker.grading.lms.people import read_sheet
 from checker.grading.lms.timing import Timing, time_class
 from checker.grading.lms.work import Attempt, Piece, Work
 from checker.grading.sheets import Sheets
-
-__all__ = ["CODE_SUFFIX", "HandIn", "Roll", "Sheets", "call_roll", "is_clutter"]
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def open_submission(hand_in: HandIn, roll: Roll, parts: Sequence[str], spare: Pa
     if not notebooks:
         for kind in filter(None, map(_CLOSED_ARCHIVE.search, files)):
             submission.flag(f"{kind.string} is a {kind[1].lower()} archive. Only zips are opened.")
-        if not submission.notes:
+        if parts and not submission.notes:
             found = f", only {', '.join(islice(files, 5))}" if files else ""
             submission.flag(f"No notebook was handed in{found}.")
         return submission

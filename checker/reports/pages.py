@@ -1,5 +1,6 @@
 """HTML for feedback pages and for notebooks."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -15,17 +16,20 @@ def render(template: str, **values: Any) -> str:
     return visible(_environment().get_template(template).render(values))
 
 
-@cache
-def _environment() -> Environment:
+def environment_of(package: str, **filters: Callable[..., Any]) -> Environment:
+    """For that package's `templates`, with everything escaped."""
     environment = Environment(
-        loader=PackageLoader("checker.reports"),
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters["points"] = points
-    environment.filters["laid_out"] = laid_out
-    environment.filters["drawn"] = drawn
+    environment.filters.update(points=points, **filters)
     return environment
+
+
+@cache
+def _environment() -> Environment:
+    return environment_of("checker.reports", laid_out=laid_out, drawn=drawn)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 from tornado.web import HTTPError, RequestHandler
 
@@ -14,7 +14,6 @@ from checker.errors import UsageError
 from checker.grading.results import Mark
 from checker.reports import pages
 from checker.reports.escaping import visible
-from checker.reports.numbers import points
 from checker.review.access import HEADERS, Access
 from checker.review.chores import Reports, Search
 from checker.review.desk import Desk
@@ -96,15 +95,10 @@ def _verdict(mark: Mark) -> Markup:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("checker.review"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.filters |= {"points": points, "verdict": _verdict, "key": key_of}
-    environment.filters["concerns"] = concerns_of
-    environment.filters["count"] = "{:,}".format
-    return environment
+    filters: dict[str, Any] = {
+        "verdict": _verdict,
+        "key": key_of,
+        "concerns": concerns_of,
+        "count": "{:,}".format,
+    }
+    return pages.environment_of("checker.review", **filters)

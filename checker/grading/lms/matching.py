@@ -121,10 +121,8 @@ def _seat(claim: _Claim, person: Person, lms: str) -> Seat:
     work, piece = claim.work, claim.work.latest
     identity = Identity(person.name or piece.name, piece.ids | person.ids, row=person.row)
     if claim.is_group:
-        return_as = piece.return_as
-        if lms == MOODLE:
-            return_as = moodle.return_name(person.name, person.ids.get(LMS_ID, ""))
-        identity = Identity(person.name, person.ids, work.key, person.row, return_as)
+        # Moodle reads the number of a group assignment's feedback as the group's, as it wrote it.
+        identity = Identity(person.name, person.ids, work.key, person.row, piece.return_as)
         return Seat(_key(person, lms, NUMBER), identity, work, person.groups)
     # Older Moodles repeat a group's work for each member, as `GROUP-NAME`.
     group = next((g for g in person.groups if lms == MOODLE and piece.name.startswith(f"{g}-")), "")
@@ -144,9 +142,9 @@ def _unmatched(work: Work, is_doubtful: bool) -> Seat:
     if _looks_like_a_group(work):
         seat.flags.append(_UNKNOWN_MEMBERS)
         is_doubtful = True
-    # Moodle would take a group's number for a participant's, and give them its feedback.
+    # The id may be a group's, and must not bring its mark to a student who has the same.
     if is_doubtful and work.lms in (MOODLE, BLACKBOARD):
-        seat.identity = Identity(piece.name)
+        seat.identity = Identity(piece.name, return_as=piece.return_as)
     return seat
 
 

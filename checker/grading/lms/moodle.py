@@ -21,7 +21,7 @@ def pieces_of(entries: Sequence[Path]) -> list[Piece]:
             found["name"],
             {LMS_ID: found["number"]} if found["number"] else {},
             file=found["file"] or "",
-            return_as=return_name(found["name"], found["number"] or ""),
+            return_as=_return_name(found["name"], found["number"] or ""),
         )
         for path in entries
         if (found := _ENTRY.fullmatch(name_of(path)))
@@ -32,7 +32,7 @@ def key_of(name: str, participant: str) -> str:
     return "_".join(filter(None, [name.replace("_", " "), participant]))
 
 
-def return_name(name: str, participant: str) -> str:
+def _return_name(name: str, participant: str) -> str:
     """With the last underscore, which old versions need and new ones accept."""
     name = re.sub(r'[_/\\:*?"<>|\x00-\x1f]', " ", name).strip(" .~") or "Participant"
     return participant and f"{name}_{participant}_assignsubmission_file_/feedback.html"
