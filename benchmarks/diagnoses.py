@@ -34,7 +34,7 @@ def wrong_mutants(exercise: Exercise, seed: int) -> Iterator[Outcome]:
         part.slips = []
         judge = Judge(exercise, part, seed)
         # A mutant changes the solution in place, so the unmarked cases are solved first.
-        assert judge.expected
+        _ = judge.unmarked
         for function in with_helpers(part.solve):
             for mutant in mutants_of(function):
                 verdict = verdict_on(mutant, judge)
@@ -47,10 +47,10 @@ def wrong_mutants(exercise: Exercise, seed: int) -> Iterator[Outcome]:
 
 def verdict_on(mutant: Mutant, judge: Judge) -> Verdict | None:
     """None if it runs out of time, which counts as wrong and undiagnosed."""
-    verdicts = []
+    solution, verdicts = with_helpers(judge.part.solve)[0], []
 
     def run() -> bool:
-        verdicts.append(judge.judge_function(with_helpers(judge.part.solve)[0]))
+        verdicts.append(judge.judge_function(solution))
         return True
 
     with mutant.in_place():
