@@ -35,9 +35,7 @@ def positives(low: float = 0.2, high: float = 5.0, *, scale: Scale | float = 1.0
     def sample(draw: Draw) -> Any:
         return rounded(np.exp(draw.rng.uniform(np.log(low), np.log(high))) * draw(scale))
 
-    return Inputs(
-        sample, "positive number", (), "positive", _ONE if low <= 1 <= high else None, True
-    )
+    return Inputs(sample, "positive number", (), "positive", _ONE, True)
 
 
 def probabilities(low: float = 0.1, high: float = 0.9) -> Inputs:
@@ -215,7 +213,7 @@ def _uniform(shape: tuple[Size, ...], low: float, high: float, scale: Scale | fl
 
     description = f"array of shape {_spelled(shape)}" if shape else "number"
     description = f"positive {description}" if low > 0 else description
-    neutral = _ZERO if low <= 0 <= high else _ONE if low <= 1 <= high else None
+    neutral = _ZERO if low <= 0 <= high else _ONE if low > 0 else None
     return Inputs(sample, description, shape, "positive" if low > 0 else "real", neutral, True)
 
 

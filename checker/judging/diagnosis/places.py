@@ -8,13 +8,16 @@ from checker.judging.diagnosis.codes import Code, Finding
 from checker.judging.diagnosis.series import MIN_EVIDENCE, Index, Mask, Series, Target, distinct
 from checker.judging.diagnosis.transforms import is_square
 
+# A place in which many entries are right is not where the mistake lies.
+_MOSTLY = 0.6
+
 
 def some_entries(series: Series) -> Finding | None:
     if series.wrong.all() or len(series.wrong_rows) < MIN_EVIDENCE:
         return None
     in_wrong_rows = np.logical_or.reduceat(series.wrong, series.target.starts)[series.target.row_of]
     for where, mask in series.target.remembered(_places):
-        if (series.wrong & ~mask).any():
+        if (series.wrong & ~mask).any() or series.wrong[in_wrong_rows & mask].mean() < _MOSTLY:
             continue
         # The rest must be right where that is an achievement, and not merely zero.
         if distinct(series.right[in_wrong_rows & ~mask]) >= MIN_EVIDENCE:
@@ -44,7 +47,7 @@ def _named_masks(target: Target) -> Iterator[tuple[str, Mask]]:
         for end, mask in (("first", index[axis] == 0), ("last", index[axis] == lengths[axis] - 1)):
             yield f"is wrong only in its {end} {noun}. Check how that end is handled", mask
             yield (
-                f"is right in its {end} {noun}, but not in all the others",
+                f"is right in its {end} {noun}, and mostly wrong elsewhere",
                 ~mask,
             )
         if axes == 1 and (lengths == lengths[0, 0]).all():
