@@ -9,7 +9,7 @@ import yaml
 from checker.errors import UsageError, did_you_mean
 from checker.grading import deadline, sheets
 from checker.grading.items import read_items
-from checker.grading.nodes import Mistake, entries_of, keys_of, number_of, text_of
+from checker.grading.nodes import Mistake, document_in, entries_of, keys_of, number_of, text_of
 from checker.grading.scheme import Item, Kind, Scheme
 from checker.model.course import Exercise, Library, is_course
 from checker.running.limits import MEGABYTE, Limits
@@ -18,6 +18,7 @@ MAX_CONFIG_BYTES = 1_000_000
 MAX_DATA_FILES = 2_000
 MAX_DATA_BYTES = 1_000 * MEGABYTE
 _MIN_MEMORY_MB = 64
+_SECRET_FILES = ("seed.txt", "gradebook.sqlite", "autograder.zip")
 _KEYS = (
     "title",
     "exercises",
@@ -58,7 +59,7 @@ def read_assignment(path: Path, courses: Sequence[Path] = ()) -> Assignment:
     try:
         if path.stat().st_size > MAX_CONFIG_BYTES:
             raise UsageError(f"{path} is far too large to be a grading.yml.")
-        document = yaml.compose(path.read_bytes(), yaml.BaseLoader)
+        document = document_in(path)
         if document is None:
             raise UsageError(f"{path} is empty. It needs at least `exercises:`.")
         return _assignment(path, document, library)
@@ -66,7 +67,8 @@ def read_assignment(path: Path, courses: Sequence[Path] = ()) -> Assignment:
         raise UsageError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise UsageError(f"{path}{line}: this is not valid YAML: {error.problem}.") from None
+        problem = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
+        raise UsageError(f"{path}{line}: this is not valid YAML: {problem}.") from None
     except yaml.YAMLError:
         raise UsageError(f"{path} is not UTF-8 text. Save it as that.") from None
     except RecursionError:
@@ -144,5 +146,5 @@ def _files_named(folder: Path, pattern: str) -> list[Path]:
 
 def _is_secret(file: Path, library: Library) -> bool:
     course = (root / side for root in library.roots for side in ("exercises", "reference"))
-    is_ours = file.suffix == ".seed" or file.name in ("seed.txt", "gradebook.sqlite")
+    is_ours = file.suffix == ".seed" or file.name in _SECRET_FILES
     return is_ours or any(map(file.resolve().is_relative_to, course))

@@ -1,6 +1,8 @@
 """Reads the nodes of a YAML file, which keep every scalar as it was typed: 6.10 is never 6.1."""
 
+import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -13,6 +15,16 @@ _MAX_NUMBER = 1e6
 class Mistake(Exception):
     def __init__(self, node: yaml.Node, text: str) -> None:
         super().__init__(f"line {node.start_mark.line + 1}: {text}")
+
+
+def document_in(path: Path) -> yaml.Node | None:
+    """Text that is pasted from a page has no-break spaces, and some editors indent with tabs."""
+    data = path.read_bytes()
+    text = yaml.reader.Reader(data).prefix(len(data)).rstrip("\0").replace("\xa0", " ")
+    if not re.search(r"(?m)^\t* +[^\s#]", text):  # Beside spaces, a tab's width would be a guess.
+        text = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)
+    document: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
+    return document
 
 
 def pairs_of(node: yaml.Node, what: str, example: str) -> list[tuple[Any, yaml.Node]]:

@@ -16,6 +16,7 @@ import yaml
 from checker.errors import UsageError
 from checker.grading import sheets
 from checker.grading.assignment import Assignment
+from checker.grading.nodes import document_in
 from checker.grading.seed import kept_seed, released_seed_path
 from checker.handout.gradescope.results import NOT_GRADED
 from checker.handout.gradescope.source import CONFIG, SETTINGS, Container, Settings
@@ -78,7 +79,7 @@ def _environment(assignment: Assignment, spare: Path) -> Iterator[tuple[Path, st
 
 def _assignment(assignment: Assignment) -> Iterator[tuple[Path, str | bytes]]:
     # Written again from its nodes, it loses its comments too, which may be about students.
-    document = yaml.compose(assignment.path.read_bytes(), yaml.BaseLoader)
+    document = document_in(assignment.path)
     assert isinstance(document, yaml.MappingNode)
     document.value = [p for p in document.value if p[0].value.strip().lower() not in _LEFT_OUT]
     yield CONFIG, yaml.serialize(document, allow_unicode=True)
