@@ -103,8 +103,7 @@ def minimal_import(results: ClassResults, notes: list[str]) -> dict[str, bytes]:
         BRIGHTSPACE: ["OrgDefinedId", "Username", f"{title} Points Grade", "End-of-Line Indicator"],
     }[lms]
     text = io.StringIO()
-    quoting = csv.QUOTE_ALL if lms == BLACKBOARD else csv.QUOTE_MINIMAL
-    csv.writer(text, quoting=quoting).writerows(
+    csv.writer(text, quoting=csv.QUOTE_ALL if lms == BLACKBOARD else csv.QUOTE_MINIMAL).writerows(
         map(for_spreadsheet, row) for row in (header, *rows.values())
     )
     if lms != BLACKBOARD:
