@@ -8,11 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
-
-from checker.judging.attempts import run_here
 from checker.judging.judge import Judge
-from checker.judging.pooling import pool
 from checker.model.cases import fresh_seed
 from checker.model.course import Library
 from checker.model.part import Function
@@ -39,12 +35,11 @@ def main() -> None:
 
 
 def try_part(name: str, right: int, wrong: int) -> Counter[str]:
-    """Samplers and training are not deterministic, so only their slips are tried here."""
+    """Of samplers and training, which have budgets of their own, only the slips are tried."""
     exercise = Library().by_part[name]
     part = exercise.solved_part(name)
     counts = Counter({"false fails": 0, "false passes": 0, "slips": len(part.slips)})
-    inputs = Judge(exercise, part, 0).marked[0][0].inputs.values()
-    if part.seconds and any(isinstance(value, np.random.Generator) for value in inputs):
+    if part.seconds:
         right = 0
     counts["parts with a right answer"] += bool(right)
     for number in range(max(right, wrong)):
@@ -53,22 +48,11 @@ def try_part(name: str, right: int, wrong: int) -> Counter[str]:
         trials += [(slip.function, False) for slip in part.slips if number < wrong]
         for function, is_right in trials:
             counts["right answers judged" if is_right else "slips judged"] += 1
-            passed = judge.judge_function(function).passed if is_right else _passes(judge, function)
+            passed = judge.judge_function(function).passed if is_right else judge.accepts(function)
             if passed != is_right:
                 counts["false fails" if is_right else "false passes"] += 1
                 print(f"MISJUDGED {name}, {function.__name__}, seed {seed}", flush=True)
     return counts
-
-
-def _passes(judge: Judge, function: Function) -> bool:
-    """As the judge decides it, but stopping at the first wrong case."""
-    attempts = []
-    for case, expected in judge.marked:
-        attempts.append(judge.attempt(run_here(function, case), case, expected))
-        if not attempts[-1].is_right:
-            return False
-    pool(attempts)
-    return all(attempt.is_right for attempt in attempts)
 
 
 @cache

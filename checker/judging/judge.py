@@ -34,7 +34,7 @@ from checker.runtime.calls import call
 from checker.time_limit import holds_within
 
 # No author has tried the solution on the unmarked cases, so it might never end there.
-_UNMARKED_SECONDS = 1.0
+_UNMARKED_SECONDS = 3.0
 
 Solved = tuple[Case, dict[str, Any]]
 
@@ -121,6 +121,16 @@ class Judge:
                 Status.TIMEOUT, f"It used more than {self.part.seconds:g} s of CPU time."
             )
         return self.judge(answers, lambda: answers_to(self.unmarked))
+
+    def accepts(self, function: Function) -> bool:
+        """Whether it passes. This stops at the first wrong case, and explains nothing."""
+        attempts = []
+        for case, expected in self.marked:
+            attempts.append(self.attempt(run_here(function, case), case, expected))
+            if not attempts[-1].is_right:
+                return False
+        pool(attempts)
+        return all(attempt.is_right for attempt in attempts)
 
     def judge(self, answers: Sequence[Any], more: Callable[[], Sequence[Any]] = tuple) -> Verdict:
         """Judge one plain answer, or one `Raised`, for each case.

@@ -10,9 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from types import CodeType, FunctionType
 
-from checker.judging.attempts import run_here
 from checker.judging.judge import Judge
-from checker.judging.pooling import pool
 from checker.model.cases import derived_seed
 from checker.model.course import Exercise
 from checker.model.helpers import with_helpers
@@ -71,18 +69,11 @@ def _try_part(exercise: Exercise, part: Part, seed: int, survivors: Survivors) -
 
 
 def _passes(mutant: Mutant, judge: Judge) -> bool:
-    def on_every_case() -> bool:
-        attempts = []
-        for case, expected in judge.marked:
-            attempts.append(judge.attempt(run_here(solution, case), case, expected))
-            if not attempts[-1].is_right:
-                return False
-        pool(attempts)
-        return all(attempt.is_right for attempt in attempts)
-
     solution = with_helpers(judge.part.solve)[0]
     with mutant.in_place():
-        return holds_within(max(_SECONDS_A_SEED, judge.part.seconds or 0), on_every_case)
+        return holds_within(
+            max(_SECONDS_A_SEED, judge.part.seconds or 0), lambda: judge.accepts(solution)
+        )
 
 
 @cache
