@@ -27,30 +27,31 @@ def audit_passages(passages: list[Passage], seconds: float) -> dict[int, list[St
     """The steps of each formula, by its place among the passages."""
     budget = Budget(seconds * WORK_PER_SECOND)
     preamble, *sections = sections_of(passages, budget)
-    scopes = [scope_of(preamble, Glossary())]
-    scopes += [scope_of(section, scopes[0].glossary) for section in sections]
+    scopes = [scope_of(preamble, Glossary(), budget)]
+    scopes += [scope_of(section, scopes[0].glossary, budget) for section in sections]
     labelled = {label: found for scope in scopes for label, found in scope.section.labels.items()}
     everything = [definition for scope in scopes for definition in scope.definitions]
+    declared = {d for d in scopes[0].definitions if d.statement.is_declared}
     steps: dict[int, list[Step]] = {}
     passed = 0
     for scope in scopes:
         nearby = everything[max(0, passed - _MAX_BORROWED) : passed + _MAX_BORROWED]
         passed += len(scope.definitions)
+        if not any(sign.text in JUDGED for s in scope.section.statements for sign in s.signs):
+            continue
         own = set(scope.definitions)
-        elsewhere = [definition for definition in nearby if definition not in own]
-        referred = {s for label in scope.section.citations for s in labelled.get(label, [])}
-        cited = [
-            d
-            for d in elsewhere
-            if d.statement in referred or (d.statement.is_declared and d in scopes[0].definitions)
-        ]
+        elsewhere = [] if budget.is_spent else [d for d in nearby if d not in own]
+        formulas = (labelled.get(label) for label in scope.section.citations)
+        referred = {id(formula[0].passage) for formula in formulas if formula}
+        cited = [d for d in elsewhere if id(d.statement.passage) in referred or d in declared]
         for statement in scope.section.statements:
             for place, sign in enumerate(statement.signs):
                 if sign.text not in JUDGED:
                     continue
                 link = Link(statement, place, scope, Budget(WORK_PER_STEP, budget))
                 finding = _finding(link, cited, elsewhere, budget)
-                _remember_if_a_condition(scope, statement, place, finding)
+                if not budget.is_spent:
+                    _remember_if_a_condition(scope, statement, place, finding)
                 if not statement.is_declared:
                     steps.setdefault(statement.place, []).append(_step(statement, place, finding))
     return steps
@@ -64,7 +65,7 @@ def _finding(
         with np.errstate(all="ignore"):
             return judge(link, cited, elsewhere)
     except Exhausted:
-        if budget.left < 0:
+        if budget.is_spent:
             return unchecked("the time allowed ran out")
         if link.place == 0 and any(
             d.statement is link.statement and not d.link for d in link.scope.definitions

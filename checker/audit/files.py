@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from os.path import isfile
 from pathlib import Path
 
 from checker.audit.passages import Passage, of_markdown, of_tex
@@ -50,7 +51,8 @@ def _read_tex(path: Path, root: Path, manuscript: Manuscript) -> None:
             continue
         names = (f"{passage.text}.tex", passage.text)
         options = (folder / name for folder in (root, path.parent) for name in names)
-        target = next((o for o in options if "\0" not in passage.text and o.is_file()), None)
+        # Unlike `Path.is_file`, this is false for a name that no file can have.
+        target = next(filter(isfile, options), None)
         if target is None or target.suffix not in (".tex", ".sty"):
             problem = "was not found"
         elif target.resolve() in manuscript.included or len(manuscript.included) > _MAX_INCLUDES:
@@ -69,12 +71,12 @@ def _of_notebook(path: Path) -> list[Passage]:
     except (ValueError, KeyError, TypeError, RecursionError):
         raise UsageError(f"{path} is not a Jupyter notebook.") from None
     passages: list[Passage] = []
-    position = 0
+    position, line = 0, 1
     for kind, source in cells:
-        position = max(position, raw.find('"source"', position)) + 1
+        start, position = position, max(position, raw.find('"source"', position)) + 1
+        line += raw.count("\n", start, position)
         if kind != "markdown":
             continue
-        line = raw.count("\n", 0, position) + 1
         one_line_each = raw[position : position + 200].partition("\n")[0].rstrip().endswith("[")
         for passage in of_markdown(str(path), source + "\n\n"):
             if one_line_each:

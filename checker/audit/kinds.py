@@ -29,7 +29,9 @@ class _Guesser:
         self.sizes: set[str] = set()
 
     def kind(self, node: Node) -> str:
-        if node.op == "T" or (node.op == "pow" and self.kind(node.args[0]) == "matrix"):
+        if node.op == "pow":
+            return "matrix" if self.kind(node.args[0]) == "matrix" else ""
+        if node.op == "T":
             return {"vector": "row", "matrix": "matrix"}.get(self.kind(node.args[0]), "")
         if node.op in ("add", "neg"):
             return next(filter(None, map(self.kind, node.args)), "")
@@ -74,9 +76,9 @@ class _Guesser:
         linear = [place for place, kind in enumerate(kinds) if kind in ("row", "matrix", "vector")]
         if not linear:
             return
+        is_bold_style = any(n.name.startswith("!") for n in walk(*factors))
         for place, factor in enumerate(factors):
             base = factor.args[0] if factor.op == "pow" else factor
-            is_bold_style = any(n.name.startswith("!") for n in walk(*factors))
             if place > linear[0] or not is_bold_style:
                 self.mark(base, "matrix", only_capitals=True)
             follows_a_matrix = place and kinds[place - 1] in ("row", "matrix")

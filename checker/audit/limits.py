@@ -32,9 +32,13 @@ class Budget:
         self.left = work
         self._parent = parent
 
+    @property
+    def is_spent(self) -> bool:
+        return self.left < 0
+
     def spend(self, work: float) -> None:
         self.left -= work
         if self._parent:
             self._parent.spend(work)
-        if self.left < 0:
+        if self.is_spent:
             raise Exhausted

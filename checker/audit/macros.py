@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from checker.audit.limits import MAX_TOKENS, Unreadable
+from checker.audit.limits import MAX_TOKENS, Budget, Unreadable
 
 
 class Token(NamedTuple):
@@ -34,19 +34,21 @@ def tokenize(source: str) -> list[Token]:
     ]
 
 
-def expand(source: str, macros: dict[str, Macro]) -> list[Token]:
+def expand(source: str, macros: dict[str, Macro], budget: Budget) -> list[Token]:
     """The formula's tokens. Macros that it defines are added to `macros`."""
     pending = tokenize(source)[::-1]
     done: list[Token] = []
-    expansions = 0
+    expansions = copied = 0
     while pending:
         token = pending.pop()
         if token.text in _DEFINERS:
             _define(token.text, pending, macros)
         elif macro := macros.get(token.text):
-            expansions += 1
-            pending += _body_for(token, macro, pending)[::-1]
-            if expansions > _MAX_EXPANSIONS or len(pending) > 4 * MAX_TOKENS:
+            body = _body_for(token, macro, pending)
+            pending += body[::-1]
+            budget.spend(max(len(body), len(macro.body)) / 5)
+            expansions, copied = expansions + 1, copied + len(body)
+            if expansions > _MAX_EXPANSIONS or copied > 4 * MAX_TOKENS:
                 raise Unreadable(f"the macro {token.text} expands without end")
         else:
             done.append(token)

@@ -1,8 +1,10 @@
 """Cuts Markdown and LaTeX into headings, prose, formulas and declarations."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -16,6 +18,13 @@ class Passage:
     text: str
     file: str
     line: int
+
+    def line_at(self, offset: int) -> int:
+        return self.line + bisect_left(self._line_ends, offset)
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [end.start() for end in re.finditer("\n", self.text)]
 
 
 _ENVIRONMENTS = "equation|align|aligned|alignat|flalign|gather|multline|eqnarray|displaymath|dmath"
@@ -42,7 +51,8 @@ def of_markdown(file: str, text: str) -> list[Passage]:
     text = re.sub(r"\r\n?", "\n", text)
     lines = text.split("\n")
     if "```" in text or "~~~" in text:
-        for block in MarkdownIt("commonmark").disable("inline").parse(text):
+        # Link references move no fence, and take quadratic time to read.
+        for block in MarkdownIt("commonmark").disable(["inline", "reference"]).parse(text):
             if block.type == "fence" and block.map:
                 first, last = block.map
                 if block.info.strip() in ("math", "{math}"):

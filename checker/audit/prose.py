@@ -131,9 +131,10 @@ class Prose:
             epithet = _ENDS_AN_EPITHET.split(before)[-1]
             traits = _meaning(f"{epithet} {description}")
             subjects = self._subjects(group[0])
+            signed = {id(s.sides[0].node) for s in self._statements(group[0]) if s.signs}
             for position, (subject, is_family) in enumerate(subjects):
                 # In "let a > 0 and A be symmetric", nothing more is said of a.
-                has_sign = self._has_sign(group[0], subject) and position + 1 < len(subjects)
+                has_sign = id(subject) in signed and position + 1 < len(subjects)
                 glossary.note(subject, flagged() if has_sign else traits, is_family)
                 if traits != Traits() or re.search(r"(let|fix|for)( \w+)? $", before):
                     glossary.note(subject, flagged("described"), is_family)
@@ -144,9 +145,6 @@ class Prose:
 
     def _statements(self, text: str) -> list[Statement]:
         return [s for n in re.findall(r"⟦(\d+)⟧", text) for s in self._formulas[int(n)]]
-
-    def _has_sign(self, text: str, subject: Node) -> bool:
-        return any(s.signs and s.sides[0].node is subject for s in self._statements(text))
 
     def _subjects(self, text: str) -> list[tuple[Node, bool]]:
         statements = self._statements(text)

@@ -1,12 +1,14 @@
 """Everything that a section says, gathered before any of its steps is judged."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from checker.audit.cursor import texts
 from checker.audit.definitions import Definition, definitions_in
 from checker.audit.events import Events
 from checker.audit.kinds import guess_kinds
+from checker.audit.limits import Budget, Exhausted
 from checker.audit.prose import Prose
 from checker.audit.statements import Section, Statement
 from checker.audit.traits import Glossary, Traits, flagged
@@ -15,6 +17,11 @@ from checker.audit.tree import Node, has, is_variable, letter_of, make, number, 
 _POSITIVE_PARAMETERS = {"Gam": (0, 1, 2), "Beta": (1, 2), "Poi": (1,), "Exp": (0, 1), "St": (2, 3)}
 _UNIT_PARAMETERS = {"Beta": 0, "Bern": 1, "Bin": 2}
 _COUNTS = {"Bin": (0, 1), "Poi": (0,)}
+# Only each sentence's first "independent" is tried, which keeps the search linear.
+_QUALIFIED_INDEPENDENCE = (
+    r"(?:^|[.;])(?>[^.;]*?independent)[^.;]*\b(given|conditional)|(not|n't) [\w ]{0,20}independent"
+)
+_MAX_SHARED_LINKS = 4
 
 
 @dataclass(eq=False)
@@ -60,7 +67,16 @@ class Scope:
     has_gamma: bool = False
 
 
-def scope_of(section: Section, inherited: Glossary) -> Scope:
+def scope_of(section: Section, inherited: Glossary, budget: Budget) -> Scope:
+    """It is empty if the work has run out, since no step will then be judged."""
+    if sides := sum(len(statement.sides) for statement in section.statements):
+        with suppress(Exhausted):
+            budget.spend(10 * sides + len(inherited.entries))
+            return _read_section(section, inherited)
+    return Scope(section, Prose(Section()), Events([]))
+
+
+def _read_section(section: Section, inherited: Glossary) -> Scope:
     sides = [side for statement in section.statements for side in statement.sides]
     events = Events([side.node for side in sides if side.node])
     for side in sides:
@@ -71,9 +87,11 @@ def scope_of(section: Section, inherited: Glossary) -> Scope:
     for piece in section.flow:
         if not isinstance(piece, str):
             _read_formula(piece, scope)
+    with_a_law = {letter_of(law.args[0]) for _, law in scope.laws}
+    name = "N" if prose.says("gaussian|normal") else "Moments"
     for variable, mean, spread in prose.moments():
-        if all(letter_of(law.args[0]) != letter_of(variable) for _, law in scope.laws):
-            name = "N" if prose.says("gaussian|normal") else "Moments"
+        if letter_of(variable) not in with_a_law:
+            with_a_law.add(letter_of(variable))
             scope.laws.append((None, make("dist", variable, mean or number(0), spread, name=name)))
     nodes = [side.node for side in sides if side.node]
     for node in walk(*nodes, *(law for _, law in scope.laws)):
@@ -84,7 +102,7 @@ def scope_of(section: Section, inherited: Glossary) -> Scope:
     scope.guessed = guess_kinds(section.statements, scope.glossary)
     scope.has_independence = prose.says(
         r"(?<!conditionally )(?<!linearly )(?<!not )(?<!as )independent(?! of ⟦)|\bi\.?i\.?d\b"
-    ) and not prose.says(r"independent[^.;]*\b(given|conditional)|(not|n't) [\w ]{0,20}independent")
+    ) and not prose.says(_QUALIFIED_INDEPENDENCE)
     has_law = any(node.name in ("Gam", "Beta", "Dir", "gamma") for node in walk(*nodes))
     scope.has_gamma = has_law or prose.says("digamma")
     scope.states_layout = prose.says(r"layout|gradients? [\w ]{0,20}(column|row)")
@@ -109,7 +127,8 @@ def _read_formula(formula: list[Statement], scope: Scope) -> None:
         else:
             scope.definitions += definitions_in(statement)
         for link in range(len(statement.signs)):
-            _read_relation(statement, link, listed, is_family, scope)
+            sharing = listed if link < _MAX_SHARED_LINKS else []
+            _read_relation(statement, link, sharing, is_family, scope)
         listed = []
 
 

@@ -47,7 +47,7 @@ class Statement:
     functions: frozenset[str] = frozenset()
 
     def line_of(self, link: int) -> int:
-        return self.passage.line + self.passage.text.count("\n", 0, self.signs[link].start)
+        return self.passage.line_at(self.signs[link].start)
 
 
 @dataclass
@@ -86,7 +86,7 @@ def sections_of(passages: list[Passage], budget: Budget) -> list[Section]:
             found.append(
                 Statement(passage, place, order, sides, chain.signs, before, lead, is_declared)
             )
-        before = "" if any(s.signs for s in found) else before + " _ "
+        before = "" if any(s.signs for s in found) else before[-1200:] + " _ "
         section.statements += found
         section.flow.append(found)
         section.labels |= dict.fromkeys(_LABEL.findall(passage.text), found)
@@ -110,11 +110,7 @@ def _chains(
 ) -> list[tuple[chains.Chain, str]]:
     try:
         budget.spend(len(passage.text) / 5)
-        try:
-            tokens = macros.expand(passage.text, known)
-        except Unreadable:
-            budget.spend(5000)
-            raise
+        tokens = macros.expand(passage.text, known, budget)
         budget.spend(len(tokens) / 5)
         return [(chain, "") for chain in chains.split(respell(tokens))]
     except (Unreadable, Exhausted) as error:
@@ -146,11 +142,14 @@ def _parse_all(statements: list[Statement], budget: Budget) -> None:
     for statement in statements:
         for place in range(len(statement.sides)):
             _parse_side(statement, place, budget)
+    if budget.is_spent:
+        return
     functions = _functions(statements)
+    calls = {f"call {letter}" for letter in functions}
     for statement in statements:
         statement.functions = functions
         for place, side in enumerate(statement.sides):
-            if any(f"call {letter}" in side.ambiguities for letter in functions):
+            if not calls.isdisjoint(side.ambiguities):
                 _parse_side(statement, place, budget)
             side.ambiguities = {name for name in side.ambiguities if not name.startswith("call ")}
 

@@ -1,5 +1,6 @@
 """The audited text as one HTML page, with each step marked."""
 
+import logging
 import re
 from dataclasses import dataclass
 from html import unescape
@@ -10,6 +11,7 @@ from markupsafe import Markup, escape
 from pylatexenc.latex2text import LatexNodes2Text
 
 from checker.audit import Step
+from checker.audit.limits import Budget
 from checker.audit.macros import Macro, expand
 from checker.audit.passages import Passage
 from checker.reports.audit import summary
@@ -27,6 +29,9 @@ _STAND_INS = (
 )
 # The author's text can choose other attributes, such as href and style.
 _SAFE_ATTRIBUTES = {"display", "mathvariant", "stretchy", "columnalign", "linethickness", "width"}
+
+# It would print a warning about its own configuration for each \frac that lacks an argument.
+logging.getLogger("pylatexenc").setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True)
@@ -48,14 +53,16 @@ def page(
 
 def pieces_of(passages: list[Passage], steps: dict[int, list[Step]]) -> list[Piece]:
     macros: dict[str, Macro] = {}
-    expand(_STAND_INS, macros)
+    # Macros may make the text about five times as long. Past that, formulas are shown as typed.
+    budget = Budget(1000 + sum(len(passage.text) for passage in passages))
+    expand(_STAND_INS, macros, budget)
     return [
-        Piece(passage.kind, _content(passage, macros), steps.get(place, []))
+        Piece(passage.kind, _content(passage, macros, budget), steps.get(place, []))
         for place, passage in enumerate(passages)
     ]
 
 
-def _content(passage: Passage, macros: dict[str, Macro]) -> str:
+def _content(passage: Passage, macros: dict[str, Macro], budget: Budget) -> str:
     text = passage.text
     if len(text) > _LONGEST_TYPESET:
         return text
@@ -64,7 +71,7 @@ def _content(passage: Passage, macros: dict[str, Macro]) -> str:
             is_tex = passage.file.endswith(".tex")
             return str(LatexNodes2Text().latex_to_text(text)) if is_tex else text
         source = "".join(
-            f"{t.text} " if t.text[1:].isalpha() else t.text for t in expand(text, macros)
+            f"{t.text} " if t.text[1:].isalpha() else t.text for t in expand(text, macros, budget)
         )
         return _typeset(re.sub(r"(\\begin|\\end|\\label|\\tag) ", r"\1", source), passage.kind)
     except Exception:  # The converters raise many unrelated types; the source is shown instead.

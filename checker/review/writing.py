@@ -16,6 +16,7 @@ from checker.reports.pages import render
 from checker.running.notebooks import Cell
 
 _LONGEST_TYPESET = 100_000
+_MAX_TRIED = 100
 IMAGE_DATA = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
 _IMAGE_TAG = re.compile(rf"<img\b[^<>]{{0,300}}?src=[\"']({IMAGE_DATA.pattern})[^<>]{{0,300}}>")
 _COMMENT = re.compile(r"<!--.{0,2000}?-->", re.DOTALL)
@@ -61,11 +62,13 @@ def _cell(cell: Cell, macros: list[Passage], steps: list[Step]) -> Markup:
     formulas = [passage for passage in of_markdown(cell.label, text) if passage.kind in _DELIMITERS]
     audit = {len(macros) + place: found for place, found in _by_formula(formulas, steps).items()}
     pieces = pieces_of([*macros, *formulas], audit)[len(macros) :]
-    done, kept = 0, []
+    done, kept, misses = 0, [], 0
     for formula, piece in zip(formulas, pieces, strict=True):
         if span := _span_of(formula, text, done):
             kept += [text[done : span[0]], slot(_formula(piece))]
             done = span[1]
+        elif (misses := misses + 1) > _MAX_TRIED:  # Each has searched all the rest of the text.
+            break
     text = _BREAK.sub(lambda _: slot(Markup("<br>")), _COMMENT.sub("", "".join(kept) + text[done:]))
     html = "".join(_html(_MARKDOWN.parse(text)))
     # Slots can only stand in text, since no attribute is taken from the student's Markdown.
@@ -82,10 +85,12 @@ def _by_formula(formulas: list[Passage], steps: list[Step]) -> dict[int, list[St
     start = 0
     for step in steps:
         end = bisect(formulas, step.line, key=lambda formula: formula.line)
+        # Of the formulas that start on earlier lines, only the last can reach this one.
+        first = max(start, bisect(formulas, step.line - 1, key=lambda formula: formula.line) - 1)
         fits = {
             place: sum(side in formula.text for side in (step.left, step.relation, step.right))
-            for place, formula in enumerate(formulas[start:end], start)
-            if step.line <= formula.line + formula.text.count("\n")
+            for place, formula in enumerate(formulas[first : min(end, first + _MAX_TRIED)], first)
+            if step.line <= formula.line_at(len(formula.text))
         }
         if fits:
             start = max(fits, key=fits.__getitem__)

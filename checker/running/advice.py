@@ -8,6 +8,7 @@ from checker.audit.steps import counts
 
 _SECONDS = 3.0
 _MAX_SHOWN = 20
+# Text past the seconds is still cut up and its signs listed, in time that grows with its length.
 _MAX_CHARACTERS = 200_000
 _EMBEDDED_IMAGE = re.compile(r";base64,[\w+/=]+")
 
