@@ -22,6 +22,7 @@ _TICK_SECONDS = 0.05
 _STARTUP_SECONDS = 300
 
 INTERFERED = "interfered with the grader"
+SENT_TOO_MUCH = "sent back far more data than an answer holds"
 
 
 class Connection:
@@ -65,7 +66,7 @@ class Connection:
             body = self._read(length)
             self._items += 1 + body.count(b",") + body.count(b"[")
         if self._bytes > MAX_REPLY_BYTES or self._items > MAX_REPLY_ITEMS:
-            raise Stopped(Cause.CRASH, "sent back far more data than an answer holds")
+            raise Stopped(Cause.CRASH, SENT_TOO_MUCH)
         try:
             reply: Reply = read_reply(body)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):

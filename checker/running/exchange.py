@@ -3,12 +3,12 @@
 from copy import deepcopy
 from typing import Any
 
-from checker.running.connection import INTERFERED, Connection
+from checker.running.connection import INTERFERED, SENT_TOO_MUCH, Connection
 from checker.running.limits import MAX_PROXY_CALLS, Cause, Stopped
 from checker.running.replies import Answer, Ask, Borrow, Failed, Reply
 from checker.running.requests import Calls, Loan, answer_proxy
 from checker.runtime.calls import Raised
-from checker.runtime.wire import Garbled, decode
+from checker.runtime.wire import Allowance, Garbled, decode
 
 
 class Exchange:
@@ -16,6 +16,7 @@ class Exchange:
         self._connection = connection
         self._proxies = deepcopy(calls.proxies)  # Each student has the full number of calls.
         self._loan = loan
+        self._allowance = Allowance()
 
     def next_answer(self) -> Any:
         """Plain data, or what the function `Raised`."""
@@ -27,9 +28,10 @@ class Exchange:
         if not isinstance(reply, Answer):
             raise Stopped(Cause.CRASH, INTERFERED)
         try:
-            return decode(reply.value)
+            return decode(reply.value, self._allowance)
         except Garbled:
-            raise Stopped(Cause.CRASH, INTERFERED) from None
+            is_large = self._allowance.entries < 0
+            raise Stopped(Cause.CRASH, SENT_TOO_MUCH if is_large else INTERFERED) from None
 
     def _ask(self, frame: bytes) -> Reply:
         self._connection.send(frame)

@@ -1,6 +1,7 @@
 """Turns whatever a function returned into plain data, so that its spelling stops mattering."""
 
 import dataclasses
+import math
 import numbers
 import sys
 from collections.abc import Iterable, Mapping, Set
@@ -43,6 +44,11 @@ class Sampled:
 def plain(value: object) -> Any:
     """A copy of `value` made only of numbers, text, arrays and built-in containers."""
     return _Simplifier().convert(value, MAX_DEPTH)
+
+
+def extent_of(shape: Iterable[int]) -> int:
+    """The entries of an array, or the rows of an empty one, which take as long to go through."""
+    return math.prod(max(length, 1) for length in shape)
 
 
 class _Simplifier:
@@ -94,7 +100,7 @@ class _Simplifier:
         return Opaque(type(value).__name__)
 
     def _array(self, array: Any, depth: int) -> Any:
-        self.entries += array.size
+        self.entries += extent_of(array.shape)
         if self.entries > MAX_ARRAY_ENTRIES:
             raise TooLarge(f"more than {MAX_ARRAY_ENTRIES:,} array entries")
         # tolist() turns masked entries into None, so that they never count as numbers.

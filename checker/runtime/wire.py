@@ -6,7 +6,9 @@ Every JSON array is `[tag, *contents]`; other JSON values stand for themselves.
 import base64
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ from .plain import (
     MAX_INTEGER_BITS,
     Opaque,
     Sampled,
+    extent_of,
     plain,
 )
 from .trees import Tree
@@ -31,6 +34,20 @@ Proxies = list[Oracle]
 
 class Garbled(ValueError):
     """What arrived is not something that `encode` writes."""
+
+
+@dataclass
+class Allowance:
+    """The array entries that may still arrive. Booleans and empty rows take few bytes to send."""
+
+    entries: int = 8 * MAX_ARRAY_ENTRIES
+
+    def array(self, *contents: Any) -> Any:
+        array = _array(*contents)
+        self.entries -= extent_of(array.shape)
+        if self.entries < 0:
+            raise ValueError("too many array entries")
+        return array
 
 
 def encode(value: Any, proxies: Proxies | None = None) -> Any:
@@ -80,10 +97,11 @@ def encode(value: Any, proxies: Proxies | None = None) -> Any:
     )
 
 
-def decode(data: Any) -> Any:
+def decode(data: Any, allowance: Allowance | None = None) -> Any:
     """Plain data from a sender that is not trusted."""
+    builders = _DATA | {"array": (allowance or Allowance()).array}
     try:
-        return _build(data, _DATA, 2 * MAX_DEPTH + 4)
+        return _build(data, builders, 2 * MAX_DEPTH + 4)
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
         raise Garbled(str(error)) from error
 
@@ -107,8 +125,7 @@ def _build(data: Any, builders: dict[str, Callable[..., Any]], depth: int) -> An
 
 
 def _array(kind: str, data: str, *shape: int) -> Any:
-    # An empty array can claim any length along its other axes.
-    if len(shape) > MAX_DEPTH or math.prod(max(int(n), 1) for n in shape) > MAX_ARRAY_ENTRIES:
+    if len(shape) > MAX_DEPTH or min(shape, default=0) < 0 or extent_of(shape) > MAX_ARRAY_ENTRIES:
         raise ValueError("array too large")
     return np.frombuffer(base64.b64decode(data), ARRAY_TYPES[kind]).reshape(shape).copy()
 
@@ -148,7 +165,7 @@ def _generator(state: dict[str, Any]) -> np.random.Generator:
 _DATA: dict[str, Callable[..., Any]] = {
     "float": float,
     "int": _integer,
-    "fraction": lambda top, bottom: Fraction(top, int(bottom)),
+    "fraction": lambda top, bottom: Fraction(index(top), index(bottom)),
     "complex": complex,
     "array": _array,
     "list": lambda *items: list(items),
