@@ -1,5 +1,6 @@
 """Unpacks a zip, refusing each entry that could do harm."""
 
+import io
 import stat
 import unicodedata
 import zipfile
@@ -7,8 +8,8 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from errno import EDQUOT, ENOSPC
-from os import utime
-from pathlib import Path, PureWindowsPath
+from os import fsencode, utime
+from pathlib import Path, PurePath, PureWindowsPath
 from shutil import copyfileobj
 from time import mktime
 
@@ -17,10 +18,18 @@ from checker.running.notebooks import MAX_FILE_BYTES, Unreadable
 
 MAX_ENTRIES = 100_000
 MAX_DEPTH = 50
+MAX_NAME_BYTES = 255
+# With the folder that it is copied to, a path must stay within macOS's 1,024.
+_MAX_PATH_BYTES = 800
+_MAX_INDEX_BYTES = 300 * MAX_ENTRIES
 # An archive may unpack to this, or to so many times its own size, whichever is more.
 _ALWAYS_ALLOWED_BYTES = 500 * MEGABYTE
 _MAX_EXPANSION = 20
-_DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (
+    *(OSError, EOFError, ValueError, OverflowError, RuntimeError),
+    *(zipfile.BadZipFile, zlib.error),
+)
+_TOO_MANY = f"has more than {MAX_ENTRIES:,} entries"
 _HAS_UTF8_NAME = 0x800
 _OTHER_ARCHIVES = {b"Rar!": "rar", b"7z\xbc\xaf": "7z", b"\x1f\x8b": "gzip"}
 
@@ -31,6 +40,7 @@ class Room:
 
     size: int = _ALWAYS_ALLOWED_BYTES
     entries: int = MAX_ENTRIES
+    folders: int = MAX_ENTRIES
 
     @classmethod
     def for_class(cls, archive: Path) -> "Room":
@@ -47,18 +57,21 @@ class Refusal:
 def unpack(archive: Path, folder: Path, room: Room) -> list[Refusal]:
     refusals = []
     try:
-        with zipfile.ZipFile(archive) as zipped:
+        with _Guarded(io.FileIO(archive)) as file, zipfile.ZipFile(file) as zipped:
             room.entries -= len(entries := zipped.infolist())
             if room.entries < 0:
-                raise Unreadable(f"has more than {MAX_ENTRIES:,} entries")
+                raise Unreadable(_TOO_MANY)
+            # The smallest take their room first, so that one student's bulk displaces nobody.
+            dangers = {entry: _danger(entry, room) for entry in sorted(entries, key=_size_of)}
+            folders: set[tuple[str, ...]] = set()
             for entry in entries:
                 if (name := _name_of(entry)).endswith(("/", "\\")):
                     continue
                 path = PureWindowsPath(name)  # It takes both kinds of slash.
                 target = folder.joinpath(*path.parts)
-                misplaced = _misplaced(path)
-                if reason := misplaced or _danger(entry, room) or _extract(zipped, entry, target):
-                    sentence = f"{name} in {archive.name} was refused: {reason}."
+                misplaced = _misplaced(path) or _crowded(path, folders, room)
+                if reason := misplaced or dangers[entry] or _extract(zipped, entry, target):
+                    sentence = f"{name[:_MAX_PATH_BYTES]} in {archive.name} was refused: {reason}."
                     refusals.append(Refusal(None if misplaced else target, sentence))
     except _DAMAGE as error:
         _raise_if_ours(error)
@@ -68,9 +81,26 @@ def unpack(archive: Path, folder: Path, room: Room) -> list[Refusal]:
 
 def names_in(archive: Path) -> list[str]:
     """Nothing, if it cannot be opened."""
-    with suppress(*_DAMAGE), zipfile.ZipFile(archive) as zipped:
-        return [_name_of(entry).replace("\\", "/") for entry in zipped.infolist()[:MAX_ENTRIES]]
+    if not archive.is_file():  # Opening a pipe would wait for ever.
+        return []
+    with suppress(*_DAMAGE, Unreadable), _Guarded(io.FileIO(archive)) as file:
+        entries = zipfile.ZipFile(file).infolist()[:MAX_ENTRIES]
+        return [_name_of(entry).replace("\\", "/") for entry in entries]
     return []
+
+
+def is_out_of_reach(name: PurePath) -> bool:
+    """Whether a name within a submission is too deep or too long to be walked and copied."""
+    return len(name.parts) > MAX_DEPTH or len(fsencode(name)) > _MAX_PATH_BYTES
+
+
+class _Guarded(io.BufferedReader):
+    """zipfile reads the index in one piece, and builds all its entries before any are counted."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > _MAX_INDEX_BYTES:
+            raise Unreadable(_TOO_MANY)
+        return super().read(size)
 
 
 def _name_of(entry: zipfile.ZipInfo) -> str:
@@ -97,6 +127,21 @@ def _misplaced(path: PureWindowsPath) -> str:
     return "it is nested too deeply" if len(path.parts) > MAX_DEPTH else ""
 
 
+def _crowded(path: PureWindowsPath, folders: set[tuple[str, ...]], room: Room) -> str:
+    """An entry's name can imply many folders, and each takes a block of the disk."""
+    new = {path.parts[:depth] for depth in range(1, len(path.parts))} - folders
+    if len(new) > room.folders:
+        return "there are too many folders"
+    room.folders -= len(new)
+    folders |= new
+    return ""
+
+
+def _size_of(entry: zipfile.ZipInfo) -> int:
+    """Entries may share their packed bytes, and each then reads them all."""
+    return max(entry.file_size, entry.compress_size)
+
+
 def _danger(entry: zipfile.ZipInfo, room: Room) -> str:
     """An entry that is safe takes its room, even if it then proves damaged."""
     if stat.S_ISLNK(entry.external_attr >> 16):
@@ -104,9 +149,9 @@ def _danger(entry: zipfile.ZipInfo, room: Room) -> str:
     # zipfile never reads past the declared size, but only deflate is inflated in bounded steps.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         return "it uses an unusual kind of compression"
-    if entry.file_size > min(room.size, MAX_FILE_BYTES):
+    if entry.file_size > MAX_FILE_BYTES or _size_of(entry) > room.size:
         return "it unpacks to too much"
-    room.size -= entry.file_size
+    room.size -= _size_of(entry)
     return ""
 
 

@@ -2,15 +2,13 @@
 
 import ast
 import hashlib
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
 from pathlib import Path
 
 from checker.grading.assignment import Assignment
-from checker.grading.folders import CODE_SUFFIX, is_clutter
+from checker.grading.folders import CODE_SUFFIX, files_under, is_clutter
 from checker.grading.roll import HandIn, Roll
 from checker.model.course import Exercise
 from checker.running.notebooks import MAX_FILE_BYTES
@@ -24,7 +22,8 @@ def digest(*values: object) -> str:
 
 
 def of_hand_in(hand_in: HandIn, roll: Roll) -> str:
-    files = list(islice((pair for path in hand_in.paths for pair in _walk(path)), _MAX_FILES))
+    found = enumerate(pair for path in hand_in.paths for pair in files_under(path))
+    files = [pair for n, pair in found if n < _MAX_FILES or CODE_SUFFIX.search(pair[0])]
     # Of two notebooks, the one saved last may count. The times themselves change with each copy.
     code = [(path.lstat().st_mtime, name) for name, path in files if CODE_SUFFIX.search(name)]
     order = [name for _, name in sorted(code)]
@@ -40,7 +39,7 @@ def of_exercise(exercise: Exercise) -> str:
             modules.add(path)
             waiting += _imported(exercise.root, path)
     folders = {path.parent for path in modules}
-    beside = (path for folder in folders for _, path in _walk(folder) if path.suffix != ".py")
+    beside = (path for folder in folders for _, path in files_under(folder) if path.suffix != ".py")
     named = ((path.relative_to(exercise.root).as_posix(), path) for path in {*modules, *beside})
     return digest(_contents((name, path.resolve()) for name, path in named))
 
@@ -56,20 +55,8 @@ def of_settings(assignment: Assignment, *options: object) -> str:
 @cache
 def of_engine() -> str:
     folders = (folder for folder in _PACKAGE.iterdir() if folder.name != "bundled")
-    files = (pair for folder in folders if not is_clutter(folder) for pair in _walk(folder))
+    files = (pair for folder in folders if not is_clutter(folder) for pair in files_under(folder))
     return digest(sorted(text for _, text in _contents(files)))
-
-
-def _walk(top: Path) -> Iterator[tuple[str, Path]]:
-    if top.is_symlink() or not top.is_dir():
-        yield top.name, top
-        return
-    for folder, folders, names in os.walk(top):
-        folders[:] = [] if "pyvenv.cfg" in names else sorted(folders)
-        folders[:] = [name for name in folders if not is_clutter(Path(name))]
-        for path in (Path(folder, name) for name in sorted(names)):
-            if not is_clutter(path):
-                yield path.relative_to(top).as_posix(), path
 
 
 def _contents(files: Iterable[tuple[str, Path]]) -> list[tuple[str, str]]:

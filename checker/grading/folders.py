@@ -1,11 +1,13 @@
 """In a plain folder, each `NAME.ipynb`, `NAME.py`, `NAME.zip` or `NAME/` is a student."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from checker.grading.archives import is_out_of_reach
 from checker.grading.lms.work import name_of
 from checker.grading.results import GRADEBOOK_FILE
 from checker.grading.seed import SEED_FILE
@@ -29,6 +31,21 @@ class Folder:
 def is_clutter(path: Path) -> bool:
     is_hidden = path.name.startswith(".") and not path.name.lower().endswith(".ipynb")
     return is_hidden or path.name.startswith(("._", ".~", "~$")) or path.name in _CLUTTER
+
+
+def files_under(top: Path) -> Iterator[tuple[str, Path]]:
+    """Each by its relative name, without clutter and virtual environments."""
+    if top.is_symlink() or not top.is_dir():
+        yield top.name, top
+        return
+    for folder, folders, names in os.walk(top):
+        here = Path(folder).relative_to(top)
+        if "pyvenv.cfg" in names or is_out_of_reach(here):
+            folders.clear()
+        folders[:] = sorted(name for name in folders if not is_clutter(Path(name)))
+        for name in (here / name for name in sorted(names)):
+            if not is_clutter(name) and not is_out_of_reach(name):
+                yield name.as_posix(), top / name
 
 
 def read_folder(handed_in: list[Path], beside: list[Path], parts: Sequence[str]) -> Folder:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from unicodedata import normalize
 
-from checker.grading.archives import MAX_DEPTH, Room, unpack
+from checker.grading.archives import Room, is_out_of_reach, unpack
 from checker.grading.folders import CODE_SUFFIX, is_clutter
+from checker.grading.lms.work import fitted, name_of
 from checker.grading.roll import HandIn, Roll
 from checker.running.limits import MEGABYTE
 from checker.running.notebooks import Notebook, Unreadable, read_notebook
@@ -17,7 +17,7 @@ from checker.running.student import Program
 
 MAX_FILES = 2_000
 MAX_COPIED_BYTES = 200 * MEGABYTE
-_MAX_LISTED = 50_000
+_MAX_NOTES = 100
 _MAX_CANDIDATES = 200
 MAX_ZIPS = 200
 MAX_ZIP_DEPTH = 5
@@ -36,14 +36,14 @@ class Submission:
     files: dict[str, Path] = field(default_factory=dict)
 
     def flag(self, note: str) -> None:
-        self.notes.append(note)
+        self.notes += [note] * (len(self.notes) < _MAX_NOTES)
         self.needs_attention = True
 
 
 def open_submission(hand_in: HandIn, roll: Roll, parts: Sequence[str], spare: Path) -> Submission:
     """Zips are unpacked under `spare`, which need not exist yet."""
     submission = Submission()
-    files = dict(islice(_Unpacker(submission, spare).files(hand_in), _MAX_LISTED))
+    files = dict(_Unpacker(submission, spare).files(hand_in))
     submission.files = dict(files)
     notebooks = _readable(files, submission)
     if not notebooks:
@@ -83,7 +83,8 @@ class _Unpacker:
             if path.suffix.lower() == ".zip" and path.is_file() and not path.is_symlink():
                 yield from self._inside(path, path.name, PurePosixPath(), 1)
             else:
-                yield from self._under(path, PurePosixPath("" if path.is_dir() else path.name), 0)
+                name = "" if path.is_dir() else fitted(name_of(path))
+                yield from self._under(path, PurePosixPath(name), 0)
 
     def _under(self, path: Path, name: PurePosixPath, depth: int) -> Iterator[tuple[str, Path]]:
         for inner, file in _walk(path, name, self._submission):
@@ -113,14 +114,16 @@ def _walk(
     path: Path, name: PurePosixPath, submission: Submission
 ) -> Iterator[tuple[PurePosixPath, Path]]:
     try:
-        if path.is_symlink():
+        if is_out_of_reach(name):
+            submission.flag(f"{name} was left out: it lies too deep, or its path is too long.")
+        elif path.is_symlink():
             submission.flag(f"{name if name.name else path.name} is a link, and was not followed.")
         elif path.is_file():
             yield name, path
-        elif path.is_dir() and len(name.parts) < MAX_DEPTH and not (path / "pyvenv.cfg").exists():
+        elif path.is_dir() and not (path / "pyvenv.cfg").exists():
             for inner in sorted(path.iterdir()):
                 if not is_clutter(inner):
-                    yield from _walk(inner, name / normalize("NFC", inner.name), submission)
+                    yield from _walk(inner, name / fitted(name_of(inner)), submission)
     except OSError as error:
         submission.flag(f"{path.name} cannot be opened: {error.strerror}.")
 

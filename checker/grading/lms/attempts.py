@@ -6,12 +6,13 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from checker.grading.archives import names_in
-from checker.grading.folders import CODE_SUFFIX, code_in, is_clutter
-from checker.grading.lms.work import Attempt, name_of
+from checker.grading.archives import is_out_of_reach, names_in
+from checker.grading.folders import CODE_SUFFIX, code_in, files_under, is_clutter
+from checker.grading.lms.work import Attempt, fitted, name_of
 from checker.grading.moments import shown
 from checker.running.notebooks import Notebook
 
@@ -88,20 +89,29 @@ def choose(
 def lay_out(files: dict[str, Path], folder: Path) -> None:
     folder.mkdir(parents=True)
     for name, path in files.items():
-        if path.is_dir() and not path.is_symlink():
-            shutil.copytree(path, folder / name, symlinks=True, copy_function=_share)
-        else:
-            _share(path, folder / name)
+        _copy(path, folder, Path(fitted(name)))
 
 
-def _share(path: Path | str, target: Path | str) -> None:
+def _copy(path: Path, folder: Path, name: Path) -> None:
+    """A folder that is closed or out of reach is reported when the submission is opened."""
+    if path.is_symlink() or not path.is_dir():
+        _share(path, folder / name)
+    elif not os.access(path, os.R_OK | os.X_OK):
+        (folder / name).mkdir(mode=0)
+    else:
+        (folder / name).mkdir()
+        for inner in () if is_out_of_reach(name) else path.iterdir():
+            _copy(inner, folder, name / inner.name)
+
+
+def _share(path: Path, target: Path) -> None:
     try:
         os.link(path, target, follow_symlinks=False)
     except OSError:  # They lie on two disks, or the file is another user's.
         try:
             shutil.copy2(path, target, follow_symlinks=False)
-        except PermissionError:
-            Path(target).touch(mode=0)  # It is as closed as the original, and reported so.
+        except (PermissionError, shutil.SpecialFileError):
+            target.touch(mode=0)  # It is as closed as the original, and reported so.
 
 
 def _files_of(attempt: Attempt, choice: Choice) -> dict[str, Path]:
@@ -114,10 +124,16 @@ def _files_of(attempt: Attempt, choice: Choice) -> dict[str, Path]:
         for name, path in named.items():
             if is_clutter(Path(name)) or name in (".", ".."):
                 continue
-            if name in files and not filecmp.cmp(files[name], path, shallow=False):
+            if name in files and not _are_same(files[name], path):
                 choice.flag(f"There are two files called {name}. The one that sorts last counts.")
             files[name] = path
     return files
+
+
+def _are_same(one: Path, other: Path) -> bool:
+    with suppress(OSError):
+        return filecmp.cmp(one, other, shallow=False)
+    return False
 
 
 def _is_answer(
@@ -126,7 +142,7 @@ def _is_answer(
     """A script that an earlier notebook imports is only a new version of its helper."""
     for name, path in files.items():
         if path.is_dir():
-            inside = [inner.name for inner in path.rglob("*")]
+            inside = [inner for inner, _ in files_under(path)]
         else:
             inside = names_in(path) if name.lower().endswith(".zip") else []
         if any(CODE_SUFFIX.search(inner) or inner.lower().endswith(".zip") for inner in inside):

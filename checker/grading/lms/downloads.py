@@ -8,7 +8,7 @@ from os.path import realpath
 from pathlib import Path
 
 from checker.errors import UsageError
-from checker.grading.archives import Refusal, Room, names_in, unpack
+from checker.grading.archives import MAX_NAME_BYTES, Refusal, Room, names_in, unpack
 from checker.grading.folders import is_clutter, may_hold_a_class, student_of
 from checker.grading.identity import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from checker.grading.lms import blackboard, brightspace, canvas, moodle
@@ -26,6 +26,7 @@ _READERS = {
 # A download may come in parts, and may lie within folders or zips.
 _MAX_PARTS = 20
 _MAX_WRAPPINGS = 3
+_MAX_SAMPLED = 500
 
 
 @dataclass
@@ -127,7 +128,8 @@ def _holds_a_download(path: Path, depth: int = 1) -> bool:
             return True
     elif path.suffix.lower() == ".zip":
         names = {name.split("/")[0] for name in names_in(path)}
-        inside = [path / name for name in sorted(names) if not is_clutter(Path(name))]
+        possible = sorted(name for name in names if len(name.encode()) <= MAX_NAME_BYTES)
+        inside = [path / name for name in possible[:_MAX_SAMPLED] if not is_clutter(Path(name))]
     else:
         return False
     _, pieces = _recognised(inside)

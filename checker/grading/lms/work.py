@@ -1,10 +1,13 @@
 """What the names in a download say."""
 
+import hashlib
 import unicodedata
 from dataclasses import dataclass, field
 from datetime import datetime
 from os import fsencode
 from pathlib import Path
+
+from checker.grading.archives import MAX_NAME_BYTES
 
 
 @dataclass(frozen=True)
@@ -57,3 +60,10 @@ class Work:
 def name_of(path: Path) -> str:
     """macOS keeps accents apart from their letters, and old archives hold names in no encoding."""
     return unicodedata.normalize("NFC", fsencode(path.name).decode(errors="backslashreplace"))
+
+
+def fitted(name: str) -> str:
+    """`name_of` can make a name too long for a file. Its ending says what the file is."""
+    if len(data := fsencode(name)) <= MAX_NAME_BYTES:
+        return name
+    return f"{hashlib.sha256(data).hexdigest()[:8]}-{data[-200:].decode(errors='ignore')}"
