@@ -1,0 +1,1 @@
+"""Fuzzers for what we parse. Each target's module has `inputs`, a strategy, and `run`."""
