@@ -1,8 +1,9 @@
-"""Runs a function in a child process that has little CPU time and memory. For Linux."""
+"""Caps and measures a function's CPU time and memory, on Linux."""
 
 import multiprocessing
 import signal
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 import psutil
@@ -11,7 +12,7 @@ Result = TypeVar("Result")
 
 
 def capped(function: Callable[[], Result], seconds: int = 5, megabytes: int = 300) -> Result:
-    """Its result or its exception. Passing either cap is an AssertionError."""
+    """Its result or its exception, from a child process. Passing either cap is an AssertionError."""
     ours, theirs = multiprocessing.Pipe()
 
     def run() -> None:
@@ -42,3 +43,10 @@ def capped(function: Callable[[], Result], seconds: int = 5, megabytes: int = 30
     if error:
         raise error
     return result
+
+
+def peak_megabytes() -> int:
+    """The most memory that this process has held since the last call."""
+    peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    Path("/proc/self/clear_refs").write_text("5")
+    return int(peak) // 1024

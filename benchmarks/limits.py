@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.capped import capped
+from benchmarks.capped import capped, peak_megabytes
 from benchmarks.limit_inputs import LIMITS, Limit
 
 
@@ -16,18 +16,14 @@ def measure(limit: Limit, size: int, seconds: int, megabytes: int) -> tuple[str,
     """The words of the refusal, the CPU seconds, and the megabytes of memory that were added."""
 
     def timed() -> tuple[str, float, int]:
-        Path("/proc/self/clear_refs").write_text("5")  # Forgets the peak so far.
-        memory, start = _peak_mb(), time.process_time()
-        return trial(), time.process_time() - start, _peak_mb() - memory
+        peak_megabytes()  # Forgets the peak so far.
+        memory, start = peak_megabytes(), time.process_time()
+        return trial(), time.process_time() - start, peak_megabytes() - memory
 
     with tempfile.TemporaryDirectory() as folder:
         (inside := Path(folder, "input")).mkdir()
         trial = limit.make(inside, size)
         return capped(timed, seconds, megabytes)
-
-
-def _peak_mb() -> int:
-    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) // 1024
 
 
 def main(names: list[str]) -> int:

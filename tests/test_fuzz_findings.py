@@ -18,6 +18,7 @@ TEXTS = {
     "nested calls": "$\\def\\a#1{#1}$ $" + "\\a{" * 900 + "x" * 15_000 + "}" * 900 + "=1$",
     "powers of powers": "$$\\mathbf{B}" + "(" * 30 + "\\mathbf{A}" + ")^2" * 30 + "=1$$",
     "a run of \\over": "$$" + "1\\over " * 700 + "1=1$$",
+    "a bare quote": '$x" = 1$',
     "one word, often": "$x=1$" + " independent" * 15_000,
     "an open reference": "~~~\n~~~\n$x=1$\n\n[" + "a\n" * 50_000,
     "a long list in a long chain": "$" + "a," * 3000 + "a" + ">0" * 3000 + "$ $x=1$",

@@ -18,6 +18,8 @@ from typing import Any, NoReturn
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis.strategies import SearchStrategy
 
+from benchmarks.capped import peak_megabytes
+
 CPU_SECONDS = 10
 RESIDENT_MB = 1024
 _ADDRESS_SPACE_BYTES = 4 * 2**30
@@ -53,7 +55,7 @@ class Campaign:
         self._run = run
         self._keep = keep
         self._outcomes = Counter[str]()
-        self._executions = 0
+        self._executions = self._most_mb = 0
         self._slowest = (0.0, "")
 
     def fuzz(
@@ -83,7 +85,7 @@ class Campaign:
         return "\n".join(
             [
                 f"{self._executions:,} executions in {time.process_time():.0f} s of CPU, "
-                f"at most {_peak_mb()} MB, {self.faults.total()} faults",
+                f"at most {self._most_mb} MB, {self.faults.total()} faults",
                 *(f"  {times} times: {fault}" for fault, times in self.faults.items()),
                 f"Outcomes: {dict(self._outcomes.most_common())}",
                 f"Slowest, at {seconds:.2f} s of CPU: {slowest}",
@@ -92,7 +94,7 @@ class Campaign:
 
     def _execute(self, value: Any) -> None:
         self._executions += 1
-        started, peak = time.process_time(), _peak_mb()
+        started = time.process_time()
         faulthandler.dump_traceback_later(_STUCK_SECONDS, exit=True)
         try:
             signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
@@ -103,8 +105,9 @@ class Campaign:
                 signal.setitimer(signal.ITIMER_PROF, 0)
                 signal.alarm(0)
                 faulthandler.cancel_dump_traceback_later()
-            if _peak_mb() > max(peak, RESIDENT_MB):
-                raise PastTheCap(f"{_peak_mb()} MB of memory")
+                self._most_mb = max(self._most_mb, peak := peak_megabytes())
+            if peak > RESIDENT_MB:
+                raise PastTheCap(f"{peak} MB of memory")
         except (Exception, PastTheCap) as error:
             self._note(error, value)
         if (spent := time.process_time() - started) > self._slowest[0]:
@@ -127,7 +130,3 @@ class Campaign:
 
 def _interrupt(number: int, _: object) -> NoReturn:
     raise PastTheCap(f"{CPU_SECONDS} s of CPU" if number == signal.SIGPROF else "still waiting")
-
-
-def _peak_mb() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024

@@ -57,6 +57,7 @@ _SYNONYMS = _greek() | {
         "\\\\": r"\cr \newline",
         "P": r"\Pr",
         "\\neg": r"\lnot",
+        "”": '"',  # A plain quote would pass for the start of a word.
     }.items()
     for spelling in spellings.split()
 }
