@@ -21,8 +21,6 @@ from checker.numeric import (
     WeightedPoints,
     WeightedSample,
     expect,
-    gradient,
-    hessian,
     importance_sample,
     quadrature,
     under_gaussian,
@@ -43,9 +41,9 @@ from exercises.bayes.regression import (
     Precision,
     Predictors,
     linear_predictor,
-    log_bell,
     telling_precision,
 )
+from exercises.gaussians import gaussian_from, log_independent_normals
 
 VAGUE_PRECISION = 1e-3
 MAX_NOISE = 100.0
@@ -64,7 +62,9 @@ class Prediction(NamedTuple):
 
 
 def _log_joint(w: Array, X: Array, y: Array, tau: Any, lam: float) -> Any:
-    return log_bell(w, lam) + log_bell(y - linear_predictor(w, X), tau)
+    return log_independent_normals(w, lam) + log_independent_normals(
+        y - linear_predictor(w, X), tau
+    )
 
 
 def _on_a_grid(X: Array, y: Array, tau: float, lam: float) -> WeightedPoints:
@@ -100,13 +100,8 @@ def linear_weight_posterior(
 
 @linear_weight_posterior.verifier
 def by_curvature(X: Array, y: Array, tau: float, lam: float) -> WeightPosterior:
-    def log_joint(w: Array) -> Any:
-        return _log_joint(w, X, y, tau, lam)
-
-    # The log of a Gaussian is quadratic, so one Newton step lands on its mean.
-    origin = np.zeros(X.shape[1] + 1)
-    cov = np.linalg.inv(-hessian(log_joint, origin, step=1))
-    return WeightPosterior(cov @ gradient(log_joint, origin, step=1), cov)
+    mean, precision = gaussian_from(lambda w: _log_joint(w, X, y, tau, lam), X.shape[1] + 1, unit=1)
+    return WeightPosterior(mean, np.linalg.inv(precision))
 
 
 linear_weight_posterior.picture(gaussians("w", "mean", "cov"))

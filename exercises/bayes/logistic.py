@@ -25,9 +25,9 @@ from exercises.bayes.regression import (
     Precision,
     Predictors,
     linear_predictor,
-    log_bell,
     telling_precision,
 )
+from exercises.gaussians import log_independent_normals
 
 Weights = Annotated[Array, vectors(WEIGHTS).drawn_by(lambda draw: draw(vectors(draw(D) + 1)))]
 Labels = Annotated[Array, choices([0, 1], N)]
@@ -37,7 +37,7 @@ def _log_joint(w: Array, X: Array, y: Array, lam: float) -> Any:
     # A label's probability is the logistic function of the log odds in its own favour.
     in_favour = linear_predictor(w, X) * np.where(y == 1, 1, -1)
     log_chances = np.minimum(in_favour, 0) - np.log1p(np.exp(-np.abs(in_favour)))
-    return log_bell(w, lam) + log_chances.sum(axis=-1)
+    return log_independent_normals(w, lam) + log_chances.sum(axis=-1)
 
 
 @part

@@ -1,6 +1,6 @@
 """The linear predictor and the prior that the linear and the logistic model share."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -17,11 +17,6 @@ Precision = Annotated[float, positives()]
 def linear_predictor(w: Array, X: Array) -> Array:
     """w₀ + ∑ w_k x_k for each row of X, and for each row of w if it has several."""
     return np.asarray(w[..., :1] + w[..., 1:] @ X.T)
-
-
-def log_bell(offsets: Any, precision: Any) -> Any:
-    """The log density of independent Gaussian offsets, which lie along the last axis."""
-    return np.sum(np.log(precision / (2 * np.pi)) - precision * offsets**2, axis=-1) / 2
 
 
 def telling_precision(draw: Draw) -> float:

@@ -16,6 +16,7 @@ from exercises.bayes.label_switching import (
     sorted_means_log_prior,
 )
 from exercises.bayes.mixture_model import PRIOR_MEAN, PRIOR_PRECISION
+from reference.gaussians import log_univariate
 
 State = tuple[Array, Array, Array, Array]
 
@@ -138,7 +139,7 @@ def derive_prior(proof: Proof, mu: Sym) -> Sym:
 
 
 def _log_unsorted(mu: Array, precision: float) -> float:
-    return float(np.sum(np.log(precision / (2 * np.pi)) - precision * (mu - PRIOR_MEAN) ** 2) / 2)
+    return float(log_univariate(mu, PRIOR_MEAN, 1 / precision).sum())
 
 
 @sorted_means_log_prior.solution

@@ -25,6 +25,7 @@ from exercises.bayes.logistic import (
 )
 from reference.bayes.chains import independence_chain
 from reference.bayes.regression import design, given_design, given_line_design
+from reference.gaussians import log_univariate
 
 _BURN_IN, _THIN = 100, 4
 _DEGREES = 5
@@ -67,7 +68,7 @@ def derive_joint(proof: Proof, given: Sym, w: Sym, y: Sym, lam: Sym) -> Sym:
 def log_joint(w: Array, X: Array, y: Array, lam: float) -> Any:
     """w may have a row for each of many points."""
     z = w @ design(X).T
-    log_prior = (w.shape[-1] * np.log(lam / (2 * np.pi)) - lam * np.sum(w**2, axis=-1)) / 2
+    log_prior = log_univariate(w, 0, 1 / lam).sum(axis=-1)
     return z @ y - np.logaddexp(0, z).sum(axis=-1) + log_prior
 
 

@@ -25,6 +25,7 @@ from reference.bayes.mixture_gibbs import (
     sigma_log_ratio,
     sweeps,
 )
+from reference.gaussians import log_univariate
 
 _PRIOR_PRECISION = sp.Rational(1, 100)
 
@@ -60,10 +61,6 @@ def derive_joint(proof: Proof, given: Sym, x: Sym, pi: Sym, mu: Sym, sigma: Sym,
     return joint
 
 
-def _log_gaussian(x: Any, mean: Any, variance: Any) -> Any:
-    return -((x - mean) ** 2 / variance + np.log(2 * np.pi * variance)) / 2
-
-
 @bayes_mixture_log_joint.solution
 def log_joint(x: Array, z: Array, pi: Array, mu: Array, sigma: Array, alpha: float) -> float:
     if sigma.max() > MAX_SIGMA:
@@ -71,14 +68,16 @@ def log_joint(x: Array, z: Array, pi: Array, mu: Array, sigma: Array, alpha: flo
     size = len(pi)
     constant = scipy.special.gammaln(size * alpha) - size * scipy.special.gammaln(alpha)
     weights = constant + (alpha - 1) * np.log(pi).sum() + np.log(pi[z]).sum()
-    components = _log_gaussian(mu, PRIOR_MEAN, 1 / PRIOR_PRECISION).sum() - size * np.log(MAX_SIGMA)
-    return float(weights + components + _log_gaussian(x, mu[z], sigma[z] ** 2).sum())
+    components = log_univariate(mu, PRIOR_MEAN, 1 / PRIOR_PRECISION).sum() - size * np.log(
+        MAX_SIGMA
+    )
+    return float(weights + components + log_univariate(x, mu[z], sigma[z] ** 2).sum())
 
 
 @bayes_mixture_log_joint.slip
 def narrow_prior(x: Array, z: Array, pi: Array, mu: Array, sigma: Array, alpha: float) -> float:
     """Your means have the prior variance 0.01. That is their precision."""
-    wrong, right = (_log_gaussian(mu, PRIOR_MEAN, PRIOR_PRECISION**p).sum() for p in (1, -1))
+    wrong, right = (log_univariate(mu, PRIOR_MEAN, PRIOR_PRECISION**p).sum() for p in (1, -1))
     return float(log_joint(x, z, pi, mu, sigma, alpha) + wrong - right)
 
 
@@ -289,7 +288,7 @@ def derive_predictive(proof: Proof, given: Sym, pi: Sym, mu: Sym, sigma: Sym) ->
 
 @mixture_posterior_predictive.solution
 def predictive(x_new: float, pi: Array, mu: Array, sigma: Array) -> float:
-    return float(np.sum(pi * np.exp(_log_gaussian(x_new, mu, sigma**2))) / len(pi))
+    return float(np.sum(pi * np.exp(log_univariate(x_new, mu, sigma**2))) / len(pi))
 
 
 @mixture_posterior_predictive.slip

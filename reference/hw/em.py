@@ -7,12 +7,12 @@ import sympy as sp
 from checker.model import Array
 from checker.proof import Proof, Sym, derivative, normal
 from exercises.hw.em import Mixture, gmm1d_e_step, gmm1d_expected_loglik, gmm1d_m_step
+from reference.gaussians import log_univariate
 from reference.hw.proportions import derive_proportions
 
 
 def _log_joint(x: Array, pi: Array, mu: Array, sigma: Array) -> Array:
-    distances = (x[:, None] - mu) / sigma
-    return np.asarray(np.log(pi / sigma) - (distances**2 + np.log(2 * np.pi)) / 2)
+    return np.asarray(np.log(pi) + log_univariate(x[:, None], mu, sigma**2))
 
 
 @gmm1d_expected_loglik.derivation(N=2, K=2)

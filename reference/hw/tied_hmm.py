@@ -9,8 +9,10 @@ from exercises.hw.tied_hmm import (
     tied_hmm_m_step,
     tied_hmm_parameter_count,
 )
+from reference.gaussians import log_densities, scatters
 from reference.hw.chains import log_messages, pair_marginals
 from reference.hw.tied_hmm_derivations import SIZES, derive_count, derive_e_step, derive_m_step
+from reference.probabilities import normalised
 
 tied_hmm_parameter_count.derivation(derive_count)
 tied_hmm_e_step.derivation(**SIZES)(derive_e_step)
@@ -42,10 +44,7 @@ def symmetry_ignored(M: int, K: int, D: int) -> int:
 
 def _log_mixture_terms(obs: Array, w: Array, mu: Array, Sigma: Array) -> Array:
     """ln p(obs[t], component k | state j) at [t, j, k]."""
-    offsets = obs.T - mu[:, :, None]
-    distances = np.sum(offsets * np.linalg.solve(Sigma, offsets), axis=1).T
-    log_densities = -(distances + np.linalg.slogdet(2 * np.pi * Sigma)[1]) / 2
-    return np.asarray(_log(w) + log_densities[:, None])
+    return np.asarray(_log(w) + log_densities(obs, mu, Sigma)[:, None])
 
 
 def _log(probabilities: Array) -> Array:
@@ -115,34 +114,25 @@ def messages_underflow(
     return _posteriors(log_terms, *(_log(np.exp(x)) for x in _messages(initial, A, log_terms)))
 
 
-def _normalised(counts: Array, axis: int = -1) -> Array:
-    return np.asarray(counts / counts.sum(axis=axis, keepdims=True))
-
-
-def _covariances(obs: Array, shares: Array, mu: Array) -> Array:
-    offsets = obs[:, None] - mu
-    return np.asarray(np.einsum("tk,tkd,tke->kde", shares, offsets, offsets))
-
-
 @tied_hmm_m_step.solution
 def m_step(obs: Array, gamma: Array, xi: Array, gamma_mix: Array) -> Parameters:
-    A, w = _normalised(xi.sum(axis=0)), _normalised(gamma_mix.sum(axis=0))
-    shares = _normalised(gamma_mix.sum(axis=1), axis=0)
+    A, w = normalised(xi.sum(axis=0), axis=-1), normalised(gamma_mix.sum(axis=0), axis=-1)
+    shares = normalised(gamma_mix.sum(axis=1), axis=0)
     mu = shares.T @ obs
-    return Parameters(gamma[0], A, w, mu, _covariances(obs, shares, mu))
+    return Parameters(gamma[0], A, w, mu, scatters(obs, shares, mu))
 
 
 @tied_hmm_m_step.slip
 def means_for_each_state(obs: Array, gamma: Array, xi: Array, gamma_mix: Array) -> Parameters:
     """You fit means for each state. The Gaussians are tied, so all states have a say in each."""
-    mu = np.einsum("tjk,td->jkd", _normalised(gamma_mix, axis=0), obs)
+    mu = np.einsum("tjk,td->jkd", normalised(gamma_mix, axis=0), obs)
     return m_step(obs, gamma, xi, gamma_mix)._replace(mu=mu)
 
 
 @tied_hmm_m_step.slip
 def w_normalised_over_states(obs: Array, gamma: Array, xi: Array, gamma_mix: Array) -> Parameters:
     """Your w sums to 1 over the states. What is w[j] a distribution of?"""
-    return m_step(obs, gamma, xi, gamma_mix)._replace(w=_normalised(gamma_mix.sum(axis=0), axis=0))
+    return m_step(obs, gamma, xi, gamma_mix)._replace(w=normalised(gamma_mix.sum(axis=0), axis=0))
 
 
 @tied_hmm_m_step.slip

@@ -7,7 +7,8 @@ import sympy as sp
 from checker.model import Array
 from checker.proof import Proof, Sym, derivative, normal
 from exercises.mix.density import three_family_density, three_family_responsibilities
-from reference.prml.ch09.mixtures import normalised
+from reference.gaussians import log_univariate
+from reference.probabilities import normalised
 
 
 def _densities(x: Sym, mean: Sym, variance: Sym, rate: Sym, shape: Sym, scale: Sym) -> list[Sym]:
@@ -56,7 +57,7 @@ def derive_density(
 def _terms(
     x: float, alpha: Array, mean: float, variance: float, rate: float, shape: float, scale: float
 ) -> Array:
-    gaussian = np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
+    gaussian = np.exp(log_univariate(x, mean, variance))
     if x < 0:
         return np.asarray(alpha * [gaussian, 0, 0])
     gamma = x ** (shape - 1) * np.exp(-x / scale) / (scipy.special.gamma(shape) * scale**shape)

@@ -4,13 +4,15 @@ import numpy as np
 import sympy as sp
 
 from checker.model import Array, positives, vectors
-from checker.proof import Proof, Sym, normal, square
+from checker.proof import Proof, Sym, square
 from exercises.mix.kmeans import HardStep, N, SoftStep, hard_em_step, soft_kmeans_step
-from reference.prml.ch09.mixtures import hardened, log_normalised, normalised, weighted_means
-
-
-def _squares(X: Array, means: Array) -> Array:
-    return np.asarray(np.linalg.norm(X[:, None] - means, axis=2) ** 2)
+from reference.prml.ch09.mixtures import hardened, weighted_means
+from reference.prml.ch09.prototypes import (
+    derive_soft_assignments,
+    soft_assignments,
+    squared_distances,
+)
+from reference.probabilities import normalised
 
 
 def _derive_mean(proof: Proof, X: Sym, shares: Sequence[Sym], k: int) -> Sym:
@@ -30,27 +32,20 @@ def _derive_mean(proof: Proof, X: Sym, shares: Sequence[Sym], k: int) -> Sym:
 
 @soft_kmeans_step.derivation(N=3, K=2)
 def derive_soft(proof: Proof, X: Sym, alpha: Sym, means: Sym, variance: Sym) -> tuple[Sym, Sym]:
-    gamma = []
-    for n, x in enumerate(X):
-        joint = [alpha[k] * normal(x, means[k], variance) for k in range(2)]
-        bumps = [alpha[k] * sp.exp(-square(x - means[k]) / (2 * variance)) for k in range(2)]
-        gamma.append([proof.define(f"γ_{n}{k}", bumps[k] / sum(bumps)) for k in range(2)])
-        for k in range(2):
-            proof.claim(f"E step: Bayes' rule for γ_{n}{k}", joint[k] / sum(joint), gamma[n][k])
-            proof.step("the densities share their constant, which cancels", gamma[n][k])
+    gamma = derive_soft_assignments(proof, X, alpha, means, variance)
     return gamma, [_derive_mean(proof, X, [row[k] for row in gamma], k) for k in range(2)]
 
 
 @soft_kmeans_step.solution
 def soft_step(X: Array, alpha: Array, means: Array, variance: float) -> SoftStep:
-    gamma = np.exp(log_normalised(np.log(alpha) - _squares(X, means) / (2 * variance)))
+    gamma = soft_assignments(X, alpha, means, variance)
     return SoftStep(gamma, weighted_means(X, gamma))
 
 
 @soft_kmeans_step.slip
 def exponentials_underflow(X: Array, alpha: Array, means: Array, variance: float) -> SoftStep:
     """At a tiny variance every exponential rounds to 0. Compare the exponents first."""
-    gamma = normalised(alpha * np.exp(-_squares(X, means) / (2 * variance)))
+    gamma = normalised(alpha * np.exp(-squared_distances(X, means) / (2 * variance)), axis=-1)
     return SoftStep(gamma, weighted_means(X, gamma))
 
 
@@ -72,7 +67,7 @@ def derive_hard(
     proof: Proof, given: Callable[..., Sym], X: Sym, alpha: Sym, means: Sym
 ) -> tuple[Sym, Sym]:
     v, labels = proof.scalar("v", positive=True), []
-    gaps = given("gap", vectors(N), value=lambda X, means: _squares(X, means) @ [1, -1])
+    gaps = given("gap", vectors(N), value=lambda X, means: squared_distances(X, means) @ [1, -1])
     for n, (x, gap) in enumerate(zip(X, gaps, strict=True)):
         proof.assume("how much closer mean 1 is", gap, square(x - means[0]) - square(x - means[1]))
         lead = given(f"lead_{n}", positives(), value=_size_of_gap(n))
@@ -88,7 +83,7 @@ def derive_hard(
 
 
 def _size_of_gap(n: int) -> Callable[[Array, Array], float]:
-    return lambda X, means: float(np.ptp(_squares(X, means)[n]))
+    return lambda X, means: float(np.ptp(squared_distances(X, means)[n]))
 
 
 def _step_by(scores: Array, X: Array) -> HardStep:
@@ -97,13 +92,13 @@ def _step_by(scores: Array, X: Array) -> HardStep:
 
 @hard_em_step.solution
 def hard_step(X: Array, alpha: Array, means: Array) -> HardStep:
-    return _step_by(-_squares(X, means), X)
+    return _step_by(-squared_distances(X, means), X)
 
 
 @hard_em_step.slip
 def weights_still_count(X: Array, alpha: Array, means: Array) -> HardStep:
     """Your labels depend on alpha. Which term of ln gamma grows as the variance shrinks?"""
-    return _step_by(np.log(alpha) - _squares(X, means) / 2, X)
+    return _step_by(np.log(alpha) - squared_distances(X, means) / 2, X)
 
 
 @hard_em_step.slip

@@ -6,7 +6,7 @@ import sympy as sp
 from checker.model import Array
 from checker.proof import Proof, Sym, normal
 from exercises.mix.likelihood import mixture_data_loglik, mixture_outlier_scores
-from reference.prml.ch09.gaussian_mixture import log_densities
+from reference.gaussians import log_densities
 
 
 def _joint(proof: Proof, X: Sym, alpha: Sym, means: Sym, covs: Sym) -> list[list[Sym]]:

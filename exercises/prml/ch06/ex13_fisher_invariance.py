@@ -13,8 +13,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from checker.model import Array, Dim, covariances, matrices, part, vectors
-from checker.numeric import gradient, log_normal
-from exercises.prml.ch06.gaussian_moments import cubature_points
+from checker.numeric import gradient, log_normal, under_gaussian
 from exercises.prml.ch06.generators import full_rank
 
 M = Dim("M")
@@ -43,7 +42,7 @@ reparametrise.case("a Bernoulli mean of 0.2 and its logit", g=[5], F=[[6.25]], J
 def by_differentiating_a_model(g: Array, F: Array, J: Array) -> Reparametrised:
     """At θ = 0, N(x | θ, F⁻¹) has the information F, and ψ = sinh(Jθ) has the Jacobian J."""
     origin, cov = np.zeros_like(g), np.linalg.inv(F)
-    points = np.vstack([cov @ g, cubature_points(origin, cov)])
+    points = np.vstack([cov @ g, under_gaussian(origin, cov, order=2).points])
 
     def log_likelihoods(psi: Array) -> Array:
         return log_normal(points, np.linalg.solve(J, np.arcsinh(psi)), cov)

@@ -15,8 +15,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from checker.model import Array, Dim, Draw, Scale, covariances, part, rounded, vectors
-from checker.numeric import gradient, log_normal
-from exercises.prml.ch06.gaussian_moments import cubature_points
+from checker.numeric import gradient, log_normal, under_gaussian
 
 D = Dim("D")
 UNIT = Scale()
@@ -51,7 +50,7 @@ def fisher_information(S: Cov) -> Array:
 @fisher_information.verifier
 def information_by_cubature(S: Array) -> Array:
     mu = np.sqrt(np.diag(S))
-    scores = score_by_differences(cubature_points(mu, S), mu, S)
+    scores = score_by_differences(under_gaussian(mu, S, order=2).points, mu, S)
     return np.asarray(scores.T @ scores / len(scores))
 
 

@@ -29,11 +29,11 @@ from checker.model import (
     positives,
     vectors,
 )
-from checker.numeric import log_normal
+from checker.numeric import log_normal, under_gaussian
 from checker.numeric.pictures import gaussians
-from exercises.prml.ch06.gaussian_moments import cubature_points, moments_by_curvature
 from exercises.prml.ch06.gp_regression import N, Targets
 from exercises.prml.ch06.kernels import D, FeatureMap, KernelFunction
+from exercises.prml.fitted_factors import fit_gaussian
 
 M = Dim("M")
 
@@ -65,7 +65,7 @@ def equivalent_kernel(phi: Basis, alpha: PriorPrecision) -> ReturnedKernel:
 def by_averaging_over_the_prior(phi: FeatureMap, alpha: float) -> KernelFunction:
     def covariance(x: Array, other: Array) -> float:
         size = len(phi(x))
-        weights = cubature_points(np.zeros(size), np.eye(size) / alpha)
+        weights = under_gaussian(np.zeros(size), np.eye(size) / alpha, order=2).points
         return float(np.cov(weights @ phi(x), weights @ phi(other), bias=True)[0, 1])
 
     return covariance
@@ -90,7 +90,8 @@ def by_bayes_rule(Phi: Array, t: Array, alpha: float, beta: float) -> Posterior:
     def log_posterior(w: Array) -> Array:
         return np.asarray(log_normal(w, 0.0, 1 / alpha) + log_normal(t, w @ Phi.T, 1 / beta))
 
-    return Posterior(*moments_by_curvature(log_posterior, Phi.shape[1]))
+    mean, cov, _ = fit_gaussian(log_posterior, Phi.shape[1])
+    return Posterior(mean, cov)
 
 
 weight_posterior_from_gp.picture(gaussians("w", "m", "S"))

@@ -13,7 +13,6 @@ from typing import Annotated, NamedTuple
 
 from checker.model import Array, Dim, matrices, part
 from checker.numeric.pictures import gaussians
-from exercises.prml.ch06.gaussian_moments import moments_by_curvature
 from exercises.prml.ch06.gp_regression import (
     Precision,
     Targets,
@@ -22,6 +21,7 @@ from exercises.prml.ch06.gp_regression import (
     target_covariance,
 )
 from exercises.prml.ch06.kernels import D, Kernel
+from exercises.prml.fitted_factors import fit_gaussian
 
 L = Dim("L")
 NewInputs = Annotated[Array, matrices(L, D, -1.5, 1.5)]
@@ -49,8 +49,9 @@ gp_predict_joint.case("a repeated new input", X=[[0], [1], [-1]], X_new=[[0.4], 
 def from_the_joint_density(
     kernel: Kernel, X: Array, t: Array, beta: float, X_new: Array
 ) -> JointPrediction:
-    cov = target_covariance(kernel, beta, X, X_new)
-    return JointPrediction(*moments_by_curvature(log_joint(cov, t), len(X_new)))
+    joint_cov = target_covariance(kernel, beta, X, X_new)
+    mean, cov, _ = fit_gaussian(log_joint(joint_cov, t), len(X_new))
+    return JointPrediction(mean, cov)
 
 
 gp_predict_joint.picture(gaussians("t", "mean", "cov"))

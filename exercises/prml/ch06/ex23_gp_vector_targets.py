@@ -18,7 +18,6 @@ import numpy as np
 
 from checker.model import Array, Dim, matrices, part
 from checker.numeric.pictures import gaussians
-from exercises.prml.ch06.gaussian_moments import moments_by_curvature
 from exercises.prml.ch06.gp_regression import (
     N,
     NewInput,
@@ -28,6 +27,7 @@ from exercises.prml.ch06.gp_regression import (
     target_covariance,
 )
 from exercises.prml.ch06.kernels import Kernel
+from exercises.prml.fitted_factors import fit_gaussian
 
 VectorTargets = Annotated[Array, matrices(N, Dim("Q"))]
 
@@ -52,8 +52,9 @@ def from_the_stacked_density(
     kernel: Kernel, X: Array, T: Array, beta: float, x_new: Array
 ) -> VectorPrediction:
     components = T.shape[1]
-    cov = np.kron(target_covariance(kernel, beta, X, x_new), np.eye(components))
-    return VectorPrediction(*moments_by_curvature(log_joint(cov, T.ravel()), components))
+    joint_cov = np.kron(target_covariance(kernel, beta, X, x_new), np.eye(components))
+    mean, cov, _ = fit_gaussian(log_joint(joint_cov, T.ravel()), components)
+    return VectorPrediction(mean, cov)
 
 
 gp_predict_multi.picture(gaussians("t", "mean", "cov"))

@@ -20,7 +20,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from checker.model import Array, Draw, choices, covariances, part, positives, vectors
-from exercises.prml.ch06.gaussian_moments import cubature_points
+from checker.numeric import under_gaussian
 from exercises.prml.ch06.gp_classification import (
     N,
     SignedSum,
@@ -68,5 +68,5 @@ def variance_by_cubature(k: Array, c: float, C: Array, t: Array) -> float:
 def _conditional_means(k: Array, t: Array, C: Array) -> Array:
     """The mean of p(a* | a), at points that stand for q(a)."""
     mode = posterior_mode(t, C)
-    points = cubature_points(mode, np.linalg.inv(posterior_precision(mode, t, C)))
+    points = under_gaussian(mode, np.linalg.inv(posterior_precision(mode, t, C)), order=2).points
     return np.asarray(points @ np.linalg.solve(C, k))

@@ -33,6 +33,7 @@ from checker.model import (
     vectors,
 )
 from checker.numeric import gradient, log_normal
+from exercises.prml.units import variances
 
 N = Dim("N", min=2, max=7)
 D = Dim("D", max=3)
@@ -41,7 +42,7 @@ UNIT = Scale()
 
 
 def gaussian_kernel(draw: Draw) -> dict[str, Any]:
-    variance = rounded(draw(positives(0.5, 3.0)) * draw(UNIT) ** 2)
+    variance = draw(variances(positives(0.5, 3.0), UNIT))
     kernel = formula(
         "lambda x, z: np.prod(np.exp(-(np.ravel(x) - np.ravel(z))**2 / (2 * {v}))"
         " / np.sqrt(2 * np.pi * {v}))",

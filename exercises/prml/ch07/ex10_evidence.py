@@ -19,12 +19,12 @@ from typing import NamedTuple
 
 from checker.model import Array, part
 from checker.numeric import quadrature
+from exercises.gaussians import gaussian_from
 from exercises.prml.ch07.rvm import (
     Design,
     NoisePrecision,
     Targets,
     WeightPrecisions,
-    gaussian_from,
     log_joint,
     log_marginal,
 )

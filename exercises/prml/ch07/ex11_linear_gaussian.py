@@ -22,13 +22,8 @@ import numpy as np
 
 from checker.model import Array, part
 from checker.numeric.pictures import gaussians
-from exercises.prml.ch07.rvm import (
-    Design,
-    NoisePrecision,
-    WeightPrecisions,
-    gaussian_from,
-    log_joint,
-)
+from exercises.gaussians import gaussian_from
+from exercises.prml.ch07.rvm import Design, NoisePrecision, WeightPrecisions, log_joint
 
 
 class LinearGaussian(NamedTuple):

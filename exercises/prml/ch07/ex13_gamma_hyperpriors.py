@@ -23,17 +23,13 @@ from typing import Annotated
 
 import numpy as np
 
-from checker.model import Array, Draw, part, positives, rounded
+from checker.model import Array, part, positives
 from exercises.prml.ch07.reestimation import Precisions, reestimated_regression
 from exercises.prml.ch07.rvm import UNIT, Design, NoisePrecision, Targets, WeightPrecisions
-
-
-def _rate(draw: Draw) -> float:
-    return float(rounded(draw(positives(0.1, 2.0)) * draw(UNIT) ** 2))
-
+from exercises.prml.units import variances
 
 Shape = Annotated[float, positives(1.1, 4.0)]
-Rate = Annotated[float, positives().drawn_by(_rate)]
+Rate = Annotated[float, variances(positives(0.1, 2.0), UNIT)]
 
 
 @part

@@ -19,13 +19,13 @@ import numpy as np
 
 from checker.model import Array, part, vectors
 from checker.numeric.pictures import gaussians
+from exercises.gaussians import gaussian_from
 from exercises.prml.ch07.rvm import (
     Design,
     M,
     NoisePrecision,
     Targets,
     WeightPrecisions,
-    gaussian_from,
     log_marginal,
 )
 

@@ -39,6 +39,7 @@ from exercises.prml.ch07.rvm import (
     log_marginal,
     target_covariance,
 )
+from exercises.prml.units import precisions
 
 Column = Annotated[int, indices(M)]
 
@@ -70,7 +71,7 @@ def by_the_likelihood_of_one_weight(
 def added_column(draw: Draw) -> dict[str, Any]:
     """s and q come first, and the column and the targets are made to fit them."""
     Phi, alpha, beta = draw(DESIGNS), draw(WEIGHT_PRECISIONS), draw(NOISE_PRECISIONS)
-    alpha_i, s = (rounded(draw(positives()) / draw(UNIT) ** 2) for _ in range(2))
+    alpha_i, s = (draw(precisions(positives(), UNIT)) for _ in range(2))
     q = rounded(draw(reals(-3.0, 3.0)) / draw(UNIT))
     C_minus = target_covariance(Phi, alpha, beta)
     u, t = draw(vectors(N)), draw(vectors(N, scale=UNIT))

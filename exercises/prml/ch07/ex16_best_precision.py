@@ -16,13 +16,10 @@ import numpy as np
 import scipy
 
 from checker.model import Draw, Scale, part, positives, reals, rounded
+from exercises.prml.units import precisions
 
 UNIT = Scale()
 _DIGITS = 40
-
-
-def _precision(draw: Draw) -> float:
-    return float(rounded(draw(positives()) / draw(UNIT) ** 2))
 
 
 def _quality(draw: Draw, is_relevant: bool) -> float:
@@ -31,7 +28,7 @@ def _quality(draw: Draw, is_relevant: bool) -> float:
     return float(rounded(draw.rng.choice([-1, 1]) * np.sqrt(ratio * draw["s"])))
 
 
-Precision = Annotated[float, positives().drawn_by(_precision)]
+Precision = Annotated[float, precisions(positives(), UNIT)]
 Quality = Annotated[float, reals().drawn_by(lambda draw: _quality(draw, draw.number % 3 > 0))]
 HighQuality = Annotated[float, reals().drawn_by(lambda draw: _quality(draw, True))]
 

@@ -19,7 +19,8 @@ from typing import Annotated
 
 from checker.model import Array, part, vectors
 from checker.numeric import gradient, hessian
-from exercises.prml.ch07.rvm import Design, M, log_independent_normals
+from exercises.gaussians import log_independent_normals
+from exercises.prml.ch07.rvm import Design, M
 from exercises.prml.ch07.rvm_classifier import LABELS, PRECISIONS, log_likelihood
 
 Weights = Annotated[Array, vectors(M, -1.0, 1.0)]

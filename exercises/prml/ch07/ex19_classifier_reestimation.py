@@ -26,8 +26,9 @@ import numpy as np
 
 from checker.model import Array, Draw, covariances, part, vectors
 from checker.numeric import gradient, hessian
+from exercises.gaussians import log_independent_normals
 from exercises.prml.ch07.reestimation import reestimated
-from exercises.prml.ch07.rvm import DESIGNS, M, log_independent_normals
+from exercises.prml.ch07.rvm import DESIGNS, M
 from exercises.prml.ch07.rvm_classifier import LABELS, PRECISIONS, log_likelihood
 
 _TRIES = 1000

@@ -1,12 +1,13 @@
 """Relevance vector regression [7.79, 7.80]: its inputs, and its densities as they are defined."""
 
-from collections.abc import Callable
 from typing import Annotated, Any
 
 import numpy as np
 
 from checker.model import Array, Dim, Draw, Scale, matrices, positives, rounded, vectors
-from checker.numeric import gradient, hessian, log_normal
+from checker.numeric import log_normal
+from exercises.gaussians import gaussian_from, log_independent_normals
+from exercises.prml.units import precisions
 
 N = Dim("N", max=6)
 M = Dim("M", max=4)
@@ -24,14 +25,6 @@ def _features(draw: Draw) -> Any:
     return sizes * draw.rng.choice([-1, 1], sizes.shape)
 
 
-def _weight_precisions(draw: Draw) -> Any:
-    return rounded(draw(vectors(M, 0.4, 4.0)) / draw(UNIT) ** 2)
-
-
-def _noise_precision(draw: Draw) -> Any:
-    return rounded(draw(positives(0.3, 4.0)) / draw(UNIT) ** 2)
-
-
 def draw_targets(draw: Draw, Phi: Array, alpha: Array, beta: float) -> Array:
     """Targets from the model itself, for which no weight's posterior mean is close to 0."""
     whitened = np.sqrt(beta / alpha) * Phi
@@ -44,8 +37,8 @@ def draw_targets(draw: Draw, Phi: Array, alpha: Array, beta: float) -> Array:
 
 
 DESIGNS = matrices(N, M).drawn_by(_features)
-WEIGHT_PRECISIONS = vectors(M, 0.4, 4.0).drawn_by(_weight_precisions)
-NOISE_PRECISIONS = positives().drawn_by(_noise_precision)
+WEIGHT_PRECISIONS = precisions(vectors(M, 0.4, 4.0), UNIT)
+NOISE_PRECISIONS = precisions(positives(0.3, 4.0), UNIT)
 TARGETS = vectors(N).drawn_by(
     lambda draw: draw_targets(draw, draw["Phi"], draw["alpha"], draw["beta"])
 )
@@ -54,11 +47,6 @@ Design = Annotated[Array, DESIGNS]
 Targets = Annotated[Array, TARGETS]
 WeightPrecisions = Annotated[Array, WEIGHT_PRECISIONS]
 NoisePrecision = Annotated[float, NOISE_PRECISIONS]
-
-
-def log_independent_normals(offsets: Array, precisions: Array | float) -> Any:
-    """∑ ln N(offset | 0, 1/precision) along the last axis. scipy's is too slow to difference."""
-    return (np.log(precisions / (2 * np.pi)) - precisions * offsets**2).sum(axis=-1) / 2
 
 
 def log_joint(w: Array, Phi: Array, t: Array, alpha: Array, beta: float) -> Any:
@@ -75,14 +63,6 @@ def target_covariance(Phi: Array, alpha: Array, beta: float) -> Array:
 def log_marginal(Phi: Array, t: Array, alpha: Array, beta: float) -> float:
     """The log evidence ln p(t | α, β)."""
     return float(log_normal(t, 0.0, target_covariance(Phi, alpha, beta)))
-
-
-def gaussian_from(
-    log_density: Callable[[Array], Any], size: int, unit: float
-) -> tuple[Array, Array]:
-    """The mean and precision behind a quadratic log density: one Newton step lands on its mode."""
-    precision = -hessian(log_density, np.zeros(size), unit)
-    return np.linalg.solve(precision, gradient(log_density, np.zeros(size), unit)), precision
 
 
 def weight_posterior(Phi: Array, t: Array, alpha: Array, beta: float) -> tuple[Array, Array]:

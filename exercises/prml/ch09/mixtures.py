@@ -1,11 +1,11 @@
 """What mixtures of any kind share: sizes, weights, responsibilities and Bayes' rule."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import scipy
 
-from checker.model import Array, Dim, Draw, distributions, matrices, vectors
+from checker.model import Array, Dim, Inputs, distributions, matrices, vectors
 from checker.numeric import maximiser, on_simplex
 
 N = Dim("N", min=3, max=6)
@@ -13,15 +13,17 @@ D = Dim("D", max=3)
 K = Dim("K", min=2, max=3)
 
 
-def _one_hot(draw: Draw) -> Any:
-    return np.eye(draw(K))[draw.number % draw(K)]
+def one_hots(size: Dim) -> Inputs:
+    """The cases take the components in turn."""
+    labels = vectors(size).drawn_by(lambda draw: np.eye(draw(size))[draw.number % draw(size)])
+    return labels.described(f"one-hot array of shape ({size},)")
 
 
 Data = Annotated[Array, matrices(N, D)]
 Means = Annotated[Array, matrices(K, D)]
 Weights = Annotated[Array, distributions(K)]
 Responsibilities = Annotated[Array, distributions(N, K)]
-OneHot = Annotated[Array, vectors(K).drawn_by(_one_hot).described("one-hot array of shape (K,)")]
+OneHot = Annotated[Array, one_hots(K)]
 
 
 def product_form(z: Array, pi: Array, densities: Array) -> float:

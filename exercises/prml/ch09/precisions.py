@@ -4,7 +4,8 @@ import numpy as np
 
 from checker.model import Array
 from checker.numeric import maximiser, positive, under_gaussian
-from exercises.prml.ch07.rvm import log_independent_normals, weight_posterior
+from exercises.gaussians import log_independent_normals
+from exercises.prml.ch07.rvm import weight_posterior
 
 
 def best_precision(errors: Array, shares: Array) -> float:

@@ -15,18 +15,15 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from checker.model import Array, Draw, Scale, part, positives, reals, rounded
+from checker.model import Array, Scale, part, positives, reals
 from checker.numeric import log_normal, quadrature
+from exercises.prml.units import variances
 
 UNIT = Scale()
 
 
-def _variance(draw: Draw) -> float:
-    return float(rounded(draw(positives()) * draw(UNIT) ** 2))
-
-
 Place = Annotated[float, reals(scale=UNIT)]
-Variance = Annotated[float, positives().drawn_by(_variance)]
+Variance = Annotated[float, variances(positives(), UNIT)]
 
 
 class Decomposition(NamedTuple):

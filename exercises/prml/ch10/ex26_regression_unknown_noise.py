@@ -25,7 +25,6 @@ import scipy
 from checker.model import Array, Draw, Tolerance, data, part, positives, vectors
 from checker.numeric import under_gamma, under_gaussian
 from checker.numeric.pictures import gaussians
-from exercises.prml.ch10.fitted_factors import fit_gamma, fit_gaussian
 from exercises.prml.ch10.variational_regression import (
     Covariance,
     Design,
@@ -38,6 +37,7 @@ from exercises.prml.ch10.variational_regression import (
     mean_log_noise,
     weight_terms,
 )
+from exercises.prml.fitted_factors import fit_gamma, fit_gaussian
 
 Hyperparameters = tuple[float, float, float, float]
 

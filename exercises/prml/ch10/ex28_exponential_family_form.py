@@ -56,6 +56,7 @@ from checker.model import (
     vectors,
 )
 from checker.numeric import expect_constant, log_normal
+from exercises.prml.ch09.mixtures import one_hots
 from exercises.prml.ch10.variational_mixture import D, Prior, component_prior, with_model
 from exercises.prml.ch10.variational_mixture_densities import (
     Parameters,
@@ -122,11 +123,7 @@ def by_fitting_a_polynomial(pi: Array, mu: Array, Lam: Array, rng: np.random.Gen
     return np.concatenate([*map(block, pi, mu, np.linalg.inv(Lam))])
 
 
-def _one_hot(draw: Draw) -> Any:
-    return np.eye(draw(K))[draw.number % draw(K)]
-
-
-Label = Annotated[Array, vectors(K).drawn_by(_one_hot).described("one-hot array of shape (K,)")]
+Label = Annotated[Array, one_hots(K)]
 
 
 @part

@@ -20,7 +20,6 @@ import numpy as np
 
 from checker.model import Array, Tolerance, choices, part, vectors
 from checker.numeric.pictures import gaussians
-from exercises.prml.ch10.fitted_factors import Gaussian, fit_gaussian
 from exercises.prml.ch10.variational_logistic import (
     Covariance,
     M,
@@ -29,6 +28,7 @@ from exercises.prml.ch10.variational_logistic import (
     best_contact,
     bounded_joint,
 )
+from exercises.prml.fitted_factors import Gaussian, fit_gaussian
 
 Features = Annotated[Array, vectors(M).drawn_by(lambda draw: away_from_zero(draw, M))]
 Target = Annotated[float, choices([0, 1]).drawn_by(lambda draw: draw.number % 2)]

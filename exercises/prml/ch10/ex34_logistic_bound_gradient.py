@@ -19,7 +19,6 @@ differentiating that does not work.
 
 from checker.model import Array, part
 from checker.numeric import gradient
-from exercises.prml.ch10.fitted_factors import fit_gaussian
 from exercises.prml.ch10.variational_logistic import (
     Contacts,
     Covariance,
@@ -29,6 +28,7 @@ from exercises.prml.ch10.variational_logistic import (
     Targets,
     bounded_joint,
 )
+from exercises.prml.fitted_factors import fit_gaussian
 
 
 @part

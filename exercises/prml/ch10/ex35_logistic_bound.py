@@ -22,7 +22,6 @@ import scipy
 
 from checker.model import Array, part
 from checker.numeric import expect_rising_bound, log_normal, quadrature
-from exercises.prml.ch10.fitted_factors import fit_gaussian
 from exercises.prml.ch10.variational_logistic import (
     Contacts,
     Covariance,
@@ -31,6 +30,7 @@ from exercises.prml.ch10.variational_logistic import (
     Targets,
     bounded_joint,
 )
+from exercises.prml.fitted_factors import fit_gaussian
 
 
 @part

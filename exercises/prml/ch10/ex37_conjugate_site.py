@@ -36,7 +36,7 @@ from checker.model import (
 )
 from checker.numeric import log_normal
 from checker.numeric.pictures import gaussians
-from exercises.prml.ch10.fitted_factors import fit_gaussian, fit_quadratic
+from exercises.prml.fitted_factors import fit_gaussian, fit_quadratic
 
 D = Dim("D", max=3)
 Exponent = tuple[float, Array, float]

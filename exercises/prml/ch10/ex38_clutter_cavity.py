@@ -31,12 +31,9 @@ from exercises.prml.ch10.clutter import (
     search_box,
     tilted,
 )
+from exercises.prml.units import variances
 
 UNIT = Scale()
-
-
-def _variance(draw: Draw) -> float:
-    return float(rounded(draw(positives(0.3, 4.0)) * draw(UNIT) ** 2))
 
 
 def _site_variance(draw: Draw) -> float:
@@ -46,7 +43,7 @@ def _site_variance(draw: Draw) -> float:
 
 
 Centre = Annotated[Array, vectors(D, scale=UNIT)]
-Width = Annotated[float, positives().drawn_by(_variance)]
+Width = Annotated[float, variances(positives(0.3, 4.0), UNIT)]
 SiteWidth = Annotated[float, reals().drawn_by(_site_variance)]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from checker.model import Array, Dim, Draw, data, positives, reals, vectors
 from checker.numeric import under_gamma, under_gaussian
-from exercises.prml.ch10.fitted_factors import fit_gamma, fit_quadratic
+from exercises.prml.fitted_factors import fit_gamma, fit_quadratic
 
 N = Dim("N", max=6)
 Hyperparameters = tuple[float, float, float, float]

@@ -5,6 +5,7 @@ import numpy as np
 from checker.model import Array, vectors
 from checker.proof import Proof, Sym, diag, dot, entrywise, inv, ones, total
 from exercises.mml.ch06.ex04_fruit_bags import F, bag_posterior
+from reference.probabilities import normalised
 
 
 @bag_posterior.derivation
@@ -26,13 +27,9 @@ def derive(proof: Proof, given: Callable[..., Sym], prior: Sym, counts: Sym) -> 
     return posterior
 
 
-def _normalised(weights: Array) -> Array:
-    return np.asarray(weights / weights.sum())
-
-
 @bag_posterior.solution
 def solve(prior: Array, counts: Array, fruit: int) -> Array:
-    return _normalised(prior * counts[:, fruit] / counts.sum(axis=1))
+    return normalised(prior * counts[:, fruit] / counts.sum(axis=1))
 
 
 @bag_posterior.slip
@@ -45,7 +42,7 @@ def prior_ignored(prior: Array, counts: Array, fruit: int) -> Array:
 def counts_for_likelihoods(prior: Array, counts: Array, fruit: int) -> Array:
     """You weigh each bag by its count of that fruit. Are four mangoes as easy to draw from a
     large bag as from a small one?"""
-    return _normalised(prior * counts[:, fruit])
+    return normalised(prior * counts[:, fruit])
 
 
 @bag_posterior.slip

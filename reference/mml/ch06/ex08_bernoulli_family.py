@@ -4,6 +4,7 @@ import sympy as sp
 
 from checker.proof import Proof, Sym, derivative
 from exercises.mml.ch06.ex08_bernoulli_family import BernoulliFamily, bernoulli_family
+from reference.expressions import sigmoid
 
 
 @bernoulli_family.derivation
@@ -12,7 +13,7 @@ def derive(proof: Proof) -> tuple[Sym, Sym, Sym]:
     odds = proof.scalar("odds", positive=True)
     mu = proof.define("μ", odds / (1 + odds))
     theta = proof.define_function("theta", lambda mu: sp.log(mu / (1 - mu)))
-    mu_of_theta = proof.define_function("mu_of_theta", lambda t: 1 / (1 + sp.exp(-t)))
+    mu_of_theta = proof.define_function("mu_of_theta", sigmoid)
     A = proof.define_function("A", lambda t: sp.log(1 + sp.exp(t)))
 
     natural_form = theta(mu) * x - A(theta(mu))

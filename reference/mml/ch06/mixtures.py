@@ -6,14 +6,12 @@ import numpy as np
 import scipy
 
 from checker.model import Array
+from reference.gaussians import log_univariate
 
 
 def line_terms(x: Array | float, weights: Array, means: Array, variances: Array) -> Array:
     """w_k N(x | m_k, v_k), with k along the last axis."""
-    offsets = np.subtract.outer(x, means)
-    return np.asarray(
-        weights * np.exp(-(offsets**2) / (2 * variances)) / np.sqrt(2 * np.pi * variances)
-    )
+    return np.asarray(weights * np.exp(log_univariate(np.expand_dims(x, -1), means, variances)))
 
 
 def line_slope(x: Array | float, weights: Array, means: Array, variances: Array) -> Array:

@@ -4,7 +4,8 @@ from checker.model import Array
 from checker.proof import Proof, Sym
 from exercises.prml.ch06.ex17_input_noise import input_noise_basis, input_noise_regression
 from exercises.prml.ch06.noisy_inputs import Density
-from reference.prml.ch06.noisy_inputs import DENSITIES, derive_minimiser, noise_added, shares
+from reference.prml.ch06.noisy_inputs import DENSITIES, derive_minimiser, noise_added
+from reference.probabilities import normalised
 
 
 def _derive(proof: Proof, given: Sym, x: Sym, X: Sym) -> tuple[Sym, Sym]:
@@ -19,7 +20,7 @@ def derive_basis(proof: Proof, given: Sym, x: Sym, X: Sym) -> Sym:
 
 @input_noise_basis.solution
 def basis(x: float, X: Array, nu: Density) -> Array:
-    return shares(nu(x - X))
+    return normalised(nu(x - X))
 
 
 @input_noise_basis.slip
@@ -38,7 +39,7 @@ def basis_divided_by_n(x: float, X: Array, nu: Density) -> Array:
 @input_noise_basis.slip
 def basis_mirrored(x: float, X: Array, nu: Density) -> Array:
     """Your answer is right only for a symmetric nu. Which ξ takes x_n to x?"""
-    return shares(nu(X - x))
+    return normalised(nu(X - x))
 
 
 @input_noise_regression.derivation

@@ -4,6 +4,7 @@ import scipy
 from checker.model import Array, reals
 from checker.proof import Proof, Sym, integral, normal
 from exercises.prml.ch06.ex18_nadaraya_watson import Moments, nw_density, nw_moments
+from reference.gaussians import log_univariate
 
 
 def _derive_conditional(proof: Proof, at: Sym, x: Sym, X: Sym, t: Sym, sigma: Sym) -> list[Sym]:
@@ -40,7 +41,7 @@ def _weights(x: float, X: Array, sigma: float) -> Array:
 
 
 def _bumps(at: float, centres: Array, sigma: float) -> Array:
-    return np.asarray(np.exp(-(((at - centres) / sigma) ** 2) / 2) / (np.sqrt(2 * np.pi) * sigma))
+    return np.asarray(np.exp(log_univariate(at, centres, sigma**2)))
 
 
 @nw_density.solution

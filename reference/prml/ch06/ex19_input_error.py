@@ -4,7 +4,8 @@ from checker.model import Array
 from checker.proof import Proof, Sym
 from exercises.prml.ch06.ex19_input_error import input_error_regression, input_error_weights
 from exercises.prml.ch06.noisy_inputs import Density
-from reference.prml.ch06.noisy_inputs import DENSITIES, derive_minimiser, noise_subtracted, shares
+from reference.prml.ch06.noisy_inputs import DENSITIES, derive_minimiser, noise_subtracted
+from reference.probabilities import normalised
 
 
 def _derive(proof: Proof, given: Sym, z: Sym, X: Sym) -> tuple[Sym, Sym]:
@@ -19,14 +20,14 @@ def derive_weights(proof: Proof, given: Sym, z: Sym, X: Sym) -> Sym:
 
 @input_error_weights.solution
 def weights(z: float, X: Array, g: Density) -> Array:
-    return shares(g(X - z))
+    return normalised(g(X - z))
 
 
 @input_error_weights.slip
 def printed_weights(z: float, X: Array, g: Density) -> Array:
     """That is the kernel [6.46] to which the book points, and the book is wrong there unless g is
     symmetric. If the true input is z, what was the error in x_n?"""
-    return shares(g(z - X))
+    return normalised(g(z - X))
 
 
 @input_error_weights.slip

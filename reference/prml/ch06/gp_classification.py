@@ -6,6 +6,7 @@ import sympy as sp
 
 from checker.model import Array
 from checker.proof import Proof, Sym, diag, dot, entrywise, total
+from reference.expressions import sigmoid
 
 
 def fitted(a: Array) -> tuple[Array, Array]:
@@ -16,10 +17,6 @@ def fitted(a: Array) -> tuple[Array, Array]:
 
 def curvature(s: Array) -> Array:
     return np.diag(s * (1 - s))
-
-
-def sigmoid(z: Sym) -> Sym:
-    return 1 / (1 + sp.exp(-z))
 
 
 def define_fitted(proof: Proof, a: Sym) -> tuple[Sym, Sym]:

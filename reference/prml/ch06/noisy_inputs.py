@@ -3,18 +3,12 @@
 import operator
 from collections.abc import Callable
 
-import numpy as np
-
-from checker.model import Array, formulas
+from checker.model import formulas
 from checker.proof import Proof, Sym, diag, dot, ones, total
 from exercises.prml.ch06.noisy_inputs import N
 
 # A density applied to each entry of a vector.
 DENSITIES = formulas("density", "", N)
-
-
-def shares(densities: Array) -> Array:
-    return np.asarray(densities / densities.sum())
 
 
 def noise_added(proof: Proof, x: Sym, X: Sym) -> Sym:

@@ -1,4 +1,5 @@
 import numpy as np
+import scipy
 import sympy as sp
 
 from checker.model import Array
@@ -11,28 +12,28 @@ from checker.proof import (
     total,
 )
 from exercises.prml.ch07.ex06_logistic_error import label_probability, regularised_error
-from reference.prml.ch07.sigmoid import sigma, sigmoid
+from reference.expressions import sigmoid
 
 
 def _derive_symmetry(proof: Proof, y: Sym) -> None:
-    proof.claim("σ(ty) serves for t = −1 too [7.46]", 1 - sigma(y), sigma(-y))
+    proof.claim("σ(ty) serves for t = −1 too [7.46]", 1 - sigmoid(y), sigmoid(-y))
     proof.step("use a common denominator", sp.exp(-y) / (1 + sp.exp(-y)))
-    proof.step("multiply above and below by exp(y)", sigma(-y))
+    proof.step("multiply above and below by exp(y)", sigmoid(-y))
 
 
 @label_probability.derivation
 def derive_probability(proof: Proof, t: Sym, y: Sym) -> Sym:
     _derive_symmetry(proof, y)
-    p = proof.define("p", sigma(t * y))
-    proof.claim("the two labels' probabilities sum to 1", p + sigma(-t * y), 1)
-    proof.step("the same symmetry, at ty", p + 1 - sigma(t * y))
+    p = proof.define("p", sigmoid(t * y))
+    proof.claim("the two labels' probabilities sum to 1", p + sigmoid(-t * y), 1)
+    proof.step("the same symmetry, at ty", p + 1 - sigmoid(t * y))
     proof.step("substitute p", 1)
     return p
 
 
 @label_probability.solution
 def probability(t: float, y: float) -> float:
-    return float(sigmoid(t * y))
+    return float(scipy.special.expit(t * y))
 
 
 @label_probability.slip
@@ -44,7 +45,7 @@ def sign_reversed(t: float, y: float) -> float:
 @label_probability.slip
 def zero_one_formula(t: float, y: float) -> float:
     """You use σᵗ(1 − σ)¹⁻ᵗ, which is for labels 0 and 1. Here the other label is −1."""
-    return float(sigmoid(y) ** t * sigmoid(-y) ** (1 - t))
+    return float(scipy.special.expit(y) ** t * scipy.special.expit(-y) ** (1 - t))
 
 
 @regularised_error.derivation
@@ -54,7 +55,7 @@ def derive_error(proof: Proof, w: Sym, b: Sym, Phi: Sym, t: Sym, lam: Sym) -> Sy
     losses = entrywise(lambda label, score: sp.log(1 + sp.exp(-label * score)), t, y)
     error = proof.define("error", total(losses) + lam * square(w))
 
-    log_likelihood = total(entrywise(lambda label, score: sp.log(sigma(label * score)), t, y))
+    log_likelihood = total(entrywise(lambda label, score: sp.log(sigmoid(label * score)), t, y))
     proof.claim("the regularised error [7.47, 7.48]", lam * square(w) - log_likelihood, error)
     proof.step("−ln σ(z) = ln(1 + exp(−z)), term by term", lam * square(w) + total(losses))
     proof.step("name the result", error)

@@ -1,15 +1,10 @@
-import sympy as sp
-
 from checker.model import Array
 from checker.proof import Proof, Sym, derivative, diag, dot, entrywise, ones, total
 from exercises.prml.ch07.ex13_gamma_hyperpriors import reestimate_map
 from exercises.prml.ch07.reestimation import Precisions
+from reference.expressions import log_gamma
 from reference.prml.ch07.evidence_slopes import derive_alpha_step, derive_beta_step, derive_slopes
 from reference.prml.ch07.rvm import Regression, fit_summary
-
-
-def _log_gamma_density(x: Sym, shape: Sym, rate: Sym) -> Sym:
-    return shape * sp.log(rate) - sp.loggamma(shape) + (shape - 1) * sp.log(x) - rate * x
 
 
 @reestimate_map.derivation
@@ -20,11 +15,11 @@ def derive(
     d_alpha, d_beta, gamma, misfit = derive_slopes(model)
     h, one = proof.vector("h", alpha.rows), ones(alpha.rows)
 
-    log_prior = total(entrywise(lambda x: _log_gamma_density(x, a, b), alpha))
+    log_prior = total(entrywise(lambda x: log_gamma(x, a, b), alpha))
     alpha_pull, beta_pull = entrywise(lambda x: (a - 1) / x - b, alpha), (c - 1) / beta - d
     proof.lemma("what the hyperprior adds to the slope in α", derivative(log_prior, alpha, along=h))
     proof.step("differentiate term by term", dot(h, alpha_pull))
-    proof.lemma("what it adds to the slope in β", derivative(_log_gamma_density(beta, c, d), beta))
+    proof.lemma("what it adds to the slope in β", derivative(log_gamma(beta, c, d), beta))
     proof.step("differentiate", beta_pull)
 
     above, below = gamma + 2 * (a - 1) * one, diag(model.m) * model.m + 2 * b * one

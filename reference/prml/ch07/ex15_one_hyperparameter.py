@@ -15,18 +15,14 @@ from checker.proof import (
 )
 from exercises.prml.ch07.ex15_one_hyperparameter import Factors, rvm_lambda, sparsity_quality
 from exercises.prml.ch07.rvm import N
-from reference.prml.ch07.rvm import marginal_covariance
-
-
-def _term(alpha_i: Sym, s: Sym, q: Sym) -> Sym:
-    return (sp.log(alpha_i) - sp.log(alpha_i + s) + q**2 / (alpha_i + s)) / 2
+from reference.prml.ch07.rvm import column_evidence, marginal_covariance
 
 
 def _derive_split(proof: Proof, C_minus: Sym, u: Sym, t: Sym, alpha_i: Sym, s: Sym, q: Sym) -> Sym:
     proof.assume("s is the sparsity [7.98]", u.T * inv(C_minus) * u, s * identity(1))
     proof.assume("q is the quality [7.99]", u.T * inv(C_minus) * t, q * identity(1))
     C = proof.define("C", C_minus + u * u.T / alpha_i)
-    term = proof.define("λ", _term(alpha_i, s, q))
+    term = proof.define("λ", column_evidence(alpha_i, s, q))
     gain = sp.log(normal(t, 0, C)) - sp.log(normal(t, 0, C_minus))
     proof.claim("L − L₋ = λ [7.96]", gain, term)
     fit = quad(t, C_minus) - quad(t, C)

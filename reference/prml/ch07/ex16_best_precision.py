@@ -8,10 +8,7 @@ from checker.proof import (
     derivative,
 )
 from exercises.prml.ch07.ex16_best_precision import best_alpha, curvature_at_best, d2_lambda
-
-
-def _term(alpha: Sym, s: Sym, q: Sym) -> Sym:
-    return (sp.log(alpha) - sp.log(alpha + s) + q**2 / (alpha + s)) / 2
+from reference.prml.ch07.rvm import column_evidence
 
 
 def _first(alpha: Sym, s: Sym, q: Sym) -> Sym:
@@ -26,7 +23,9 @@ def _second(alpha: Sym, s: Sym, q: Sym) -> Sym:
 def derive_second(proof: Proof, alpha: Sym, s: Sym, q: Sym) -> Sym:
     second = proof.define("λ″", _second(alpha, s, q))
     proof.claim(
-        "the second derivative", derivative(derivative(_term(alpha, s, q), alpha), alpha), second
+        "the second derivative",
+        derivative(derivative(column_evidence(alpha, s, q), alpha), alpha),
+        second,
     )
     proof.step("differentiate once", derivative(_first(alpha, s, q), alpha))
     proof.step("differentiate again", second)
@@ -54,7 +53,7 @@ def half_missing(alpha: float, s: float, q: float) -> float:
 def derive_best(proof: Proof, s: Sym, q: Sym) -> Sym:
     alpha, is_relevant = proof.scalar("α", positive=True), s < q**2
     best = proof.define("best", sp.Piecewise((s**2 / (q**2 - s), is_relevant), (sp.oo, True)))
-    slope, below = derivative(_term(alpha, s, q), alpha), 2 * (alpha + s) ** 2
+    slope, below = derivative(column_evidence(alpha, s, q), alpha), 2 * (alpha + s) ** 2
     with proof.case(is_relevant):
         factorised = (q**2 - s) * (best - alpha) / (alpha * below)
         proof.claim("if q² > s, λ rises up to the best α and falls after it", slope, factorised)
@@ -103,7 +102,9 @@ def derive_curvature(proof: Proof, given: Sym, s: Sym, q: Sym) -> Sym:
     curvature = proof.define("curvature", -((q**2 - s) ** 4) / (2 * q**4 * s**4))
 
     factorised = (q**2 - s) * (best - alpha) / (2 * alpha * (alpha + s) ** 2)
-    proof.claim("λ′ vanishes at the best α", derivative(_term(alpha, s, q), alpha), factorised)
+    proof.claim(
+        "λ′ vanishes at the best α", derivative(column_evidence(alpha, s, q), alpha), factorised
+    )
     proof.step("differentiate, and factorise [7.100]", factorised)
     proof.claim("λ″ there", _second(best, s, q), curvature)
     proof.step(

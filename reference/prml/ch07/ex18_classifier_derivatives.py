@@ -1,4 +1,5 @@
 import numpy as np
+import scipy
 
 from checker.model import Array
 from checker.proof import (
@@ -11,7 +12,6 @@ from checker.proof import (
 )
 from exercises.prml.ch07.ex18_classifier_derivatives import grad_log_posterior, hess_log_posterior
 from reference.prml.ch07.rvm_classifier import derive_gradient
-from reference.prml.ch07.sigmoid import sigmoid
 
 
 @grad_log_posterior.derivation
@@ -21,7 +21,7 @@ def derive_first(proof: Proof, w: Sym, Phi: Sym, t: Sym, alpha: Sym) -> Sym:
 
 @grad_log_posterior.solution
 def gradient(w: Array, Phi: Array, t: Array, alpha: Array) -> Array:
-    return np.asarray((t - sigmoid(Phi @ w)) @ Phi - alpha * w)
+    return np.asarray((t - scipy.special.expit(Phi @ w)) @ Phi - alpha * w)
 
 
 @grad_log_posterior.slip
@@ -57,7 +57,9 @@ def derive_second(proof: Proof, w: Sym, Phi: Sym, t: Sym, alpha: Sym) -> Sym:
 @hess_log_posterior.solution
 def hessian(w: Array, Phi: Array, t: Array, alpha: Array) -> Array:
     z = Phi @ w
-    return np.asarray(-(Phi.T * sigmoid(z) * sigmoid(-z)) @ Phi - np.diag(alpha))
+    return np.asarray(
+        -(Phi.T * scipy.special.expit(z) * scipy.special.expit(-z)) @ Phi - np.diag(alpha)
+    )
 
 
 @hess_log_posterior.slip
@@ -75,4 +77,4 @@ def hessian_of_the_likelihood(w: Array, Phi: Array, t: Array, alpha: Array) -> A
 @hess_log_posterior.slip
 def sigmoid_for_its_slope(w: Array, Phi: Array, t: Array, alpha: Array) -> Array:
     """You weight point n by y_n. What is the derivative of the sigmoid?"""
-    return np.asarray(-(Phi.T * sigmoid(Phi @ w)) @ Phi - np.diag(alpha))
+    return np.asarray(-(Phi.T * scipy.special.expit(Phi @ w)) @ Phi - np.diag(alpha))

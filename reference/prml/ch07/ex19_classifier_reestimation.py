@@ -1,4 +1,5 @@
 import numpy as np
+import scipy
 import sympy as sp
 
 from checker.model import Array, vectors
@@ -19,7 +20,6 @@ from exercises.prml.ch07.rvm import DESIGNS, N
 from exercises.prml.ch07.rvm_classifier import LABELS
 from reference.prml.ch07.evidence_slopes import alpha_slope, derive_alpha_step
 from reference.prml.ch07.rvm_classifier import derive_gradient, log_posterior
-from reference.prml.ch07.sigmoid import sigmoid
 
 
 @evidence_grad_fixed_B.derivation
@@ -28,7 +28,9 @@ def derive_slope(proof: Proof, given: Sym, w_hat: Sym, Sigma: Sym, alpha: Sym) -
     y, gradient = derive_gradient(proof, w_hat, Phi, t, alpha)
     # Given as numbers, so that B moves with neither α nor ŵ.
     held = given(
-        "B_nn", vectors(N), lambda Phi, w_hat: sigmoid(Phi @ w_hat) * sigmoid(-Phi @ w_hat)
+        "B_nn",
+        vectors(N),
+        lambda Phi, w_hat: scipy.special.expit(Phi @ w_hat) * scipy.special.expit(-Phi @ w_hat),
     )
     A = diag(alpha)
     H = proof.define("H", Phi.T * diag(held) * Phi + A)

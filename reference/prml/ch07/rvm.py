@@ -38,6 +38,11 @@ def fit_summary(Phi: Array, t: Array, alpha: Array, beta: float) -> tuple[Array,
     return m, 1 - alpha * np.diag(Sigma), float(np.sum((t - Phi @ m) ** 2))
 
 
+def column_evidence(alpha: Sym, s: Sym, q: Sym) -> Sym:
+    """λ(α) [7.97]: what one column adds to the log evidence, from its sparsity and quality."""
+    return (sp.log(alpha) - sp.log(alpha + s) + q**2 / (alpha + s)) / 2
+
+
 @dataclass
 class Regression:
     """The model's symbols. Each name is defined when a derivation first uses it."""

@@ -11,19 +11,19 @@ from checker.proof import (
     entrywise,
     total,
 )
-from reference.prml.ch07.sigmoid import sigma
+from reference.expressions import sigmoid
 
 
 def log_posterior(w: Sym, Phi: Sym, t: Sym, alpha: Sym) -> Sym:
     def log_likelihood(label: Sym, z: Sym) -> Sym:
-        return label * sp.log(sigma(z)) + (1 - label) * sp.log(1 - sigma(z))
+        return label * sp.log(sigmoid(z)) + (1 - label) * sp.log(1 - sigmoid(z))
 
     return total(entrywise(log_likelihood, t, Phi * w)) - dot(w, diag(alpha) * w) / 2
 
 
 def derive_gradient(proof: Proof, w: Sym, Phi: Sym, t: Sym, alpha: Sym) -> tuple[Sym, Sym]:
     """Returns the probabilities y and the gradient."""
-    h, y = proof.vector("h", w.rows), proof.define("y", entrywise(sigma, Phi * w))
+    h, y = proof.vector("h", w.rows), proof.define("y", entrywise(sigmoid, Phi * w))
     gradient = proof.define("∇P", Phi.T * (t - y) - diag(alpha) * w)
     slope = derivative(log_posterior(w, Phi, t, alpha), w, along=h)
     proof.claim("the gradient along any h [7.110]", slope, dot(h, gradient))

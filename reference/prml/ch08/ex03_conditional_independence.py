@@ -11,14 +11,14 @@ from exercises.prml.ch08.ex03_conditional_independence import (
     marginal_tables,
 )
 from exercises.prml.ch08.three_variables import BOOK_TABLE
-from reference.prml.ch08.symbolic import conditional, exactly, named
+from reference.prml.ch08.symbolic import conditional, cross_difference, exactly, named
 
 _SIGNS = np.array([[1, -1], [-1, 1]])
 
 
 def _derive_gap(proof: Proof, title: str, gap: Array, q: Array, meaning: str) -> None:
     """For a 2×2 distribution q, the two sides of the test differ by ± its determinant."""
-    determinant = proof.define("Δ", q[0, 0] * q[1, 1] - q[0, 1] * q[1, 0])
+    determinant = proof.define("Δ", cross_difference(q))
     apart = np.outer(q.sum(axis=1), q.sum(axis=0))
     proof.claim(title, gap, _SIGNS * determinant)
     proof.step(meaning, q - apart)

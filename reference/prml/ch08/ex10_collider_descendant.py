@@ -8,16 +8,13 @@ from reference.prml.ch08.collider import binary_tables
 from reference.prml.ch08.symbolic import (
     claim_in_steps,
     claim_normalised,
+    cross_difference,
     exactly,
     named,
-    normalised,
 )
+from reference.probabilities import normalised
 
 _PARITY = np.eye(2, dtype=int)[[[0, 1], [1, 0]], :]
-
-
-def _determinant(table: Array) -> Sym:
-    return table[0, 0] * table[1, 1] - table[0, 1] * table[1, 0]
 
 
 @joint_ab.derivation
@@ -65,13 +62,13 @@ def derive_example(proof: Proof, solution: Sym) -> None:
     priors, if_0, if_1 = pa.prod() * pb.prod(), pd[0, 0], pd[1, 0]
     factorised = priors * (if_0 - if_1) * (if_0 + if_1)
     title = "with c = a XOR b, the determinant of p(a, b, d = 0) vanishes only if d ignores c"
-    proof.claim(title, _determinant(p_ab0), factorised)
+    proof.claim(title, cross_difference(p_ab0), factorised)
     proof.step("take out the priors", priors * (if_0**2 - if_1**2))
     proof.step("a difference of squares", factorised)
 
     joint = collider_joint(*map(exactly, solution())).sum(axis=2)
     title = "a table that factorises has determinant 0, and the example's has not, for either d"
-    proof.exhaust(title, range(2), lambda d: _determinant(joint[..., d]) != 0)
+    proof.exhaust(title, range(2), lambda d: cross_difference(joint[..., d]) != 0)
 
 
 @dependent_example.solution

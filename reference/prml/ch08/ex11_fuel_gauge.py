@@ -7,7 +7,8 @@ from checker.proof import Proof, Sym
 from exercises.prml.ch08.collider import collider_joint
 from exercises.prml.ch08.ex11_fuel_gauge import BOOK_CAR, EmptyTank, tank_empty
 from reference.prml.ch08.collider import binary_tables
-from reference.prml.ch08.symbolic import exactly, folded, named, normalised
+from reference.prml.ch08.symbolic import exactly, folded, named
+from reference.probabilities import normalised
 
 
 @tank_empty.derivation

@@ -5,7 +5,8 @@ from checker.proof import Proof, Sym
 from exercises.prml.ch08.chains import chain_sum, left_sum, right_sum
 from exercises.prml.ch08.ex15_pair_marginal import pair_marginal
 from reference.prml.ch08.chains import backward, forward, naming, symbolic_chain
-from reference.prml.ch08.symbolic import claim_normalised, normalised
+from reference.prml.ch08.symbolic import claim_normalised
+from reference.probabilities import normalised
 
 
 @pair_marginal.derivation

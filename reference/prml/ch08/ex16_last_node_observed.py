@@ -3,7 +3,8 @@ from checker.proof import Proof, Sym
 from exercises.prml.ch08.chains import chain_sum, left_sum
 from exercises.prml.ch08.ex16_last_node_observed import Conditioned, condition_on_last
 from reference.prml.ch08.chains import backward, forward, naming, symbolic_chain
-from reference.prml.ch08.symbolic import claim_normalised, normalised
+from reference.prml.ch08.symbolic import claim_normalised
+from reference.probabilities import normalised
 
 
 @condition_on_last.derivation

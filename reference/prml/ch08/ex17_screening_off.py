@@ -4,7 +4,8 @@ from checker.model import Array
 from checker.proof import Proof, Sym
 from exercises.prml.ch08.chains import chain_sum
 from exercises.prml.ch08.ex17_screening_off import cancelling_factor, posterior_x2
-from reference.prml.ch08.symbolic import claim_in_steps, named, normalised
+from reference.prml.ch08.symbolic import claim_in_steps, named
+from reference.probabilities import normalised
 
 
 def _chain(proof: Proof) -> list[Array]:

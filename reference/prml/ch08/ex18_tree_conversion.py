@@ -24,9 +24,9 @@ from reference.prml.ch08.symbolic import (
     conditional,
     folded,
     named,
-    normalised,
 )
 from reference.prml.ch08.trees import outward
+from reference.probabilities import normalised
 
 
 @to_undirected.derivation

@@ -8,7 +8,8 @@ from exercises.prml.ch08.ex21_factor_marginals import factor_marginals
 from exercises.prml.ch08.factor_graphs import FactorGraph, enumerated_message
 from exercises.prml.ch08.tables import summed
 from reference.prml.ch08.sum_product import named_messages, sum_product, symbolic_graph, weighted
-from reference.prml.ch08.symbolic import claim_normalised, normalised
+from reference.prml.ch08.symbolic import claim_normalised
+from reference.probabilities import normalised
 
 
 @factor_marginals.derivation

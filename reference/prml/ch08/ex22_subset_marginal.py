@@ -10,7 +10,8 @@ from exercises.prml.ch08.ex22_subset_marginal import subset_marginal
 from exercises.prml.ch08.factor_graphs import FactorGraph, Messages, enumerated_message
 from exercises.prml.ch08.tables import Factor, summed
 from reference.prml.ch08.sum_product import named_messages, symbolic_graph, weighted
-from reference.prml.ch08.symbolic import claim_normalised, normalised
+from reference.prml.ch08.symbolic import claim_normalised
+from reference.probabilities import normalised
 
 Members = tuple[str, ...]
 

@@ -12,7 +12,8 @@ from exercises.prml.ch08.ex23_link_marginal import (
 from exercises.prml.ch08.factor_graphs import FactorGraph, enumerated_message
 from exercises.prml.ch08.tables import summed
 from reference.prml.ch08.sum_product import symbolic_graph
-from reference.prml.ch08.symbolic import claim_in_steps, claim_normalised, named, normalised
+from reference.prml.ch08.symbolic import claim_in_steps, claim_normalised, named
+from reference.probabilities import normalised
 
 
 def _star(proof: Proof) -> tuple[FactorGraph, dict[str, Array]]:

@@ -8,7 +8,8 @@ from exercises.prml.ch08.ex24_factor_branches import factor_belief, factor_branc
 from exercises.prml.ch08.factor_graphs import Scopes, enumerated_message, small_factor_trees
 from exercises.prml.ch08.tables import summed
 from reference.prml.ch08.sum_product import symbolic_graph, weighted
-from reference.prml.ch08.symbolic import claim_normalised, named, normalised
+from reference.prml.ch08.symbolic import claim_normalised, named
+from reference.probabilities import normalised
 
 
 @factor_branches.derivation

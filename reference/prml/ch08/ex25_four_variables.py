@@ -10,7 +10,8 @@ from exercises.prml.ch08.ex25_four_variables import (
 )
 from exercises.prml.ch08.factor_graphs import Messages, enumerated_message
 from exercises.prml.ch08.tables import summed
-from reference.prml.ch08.symbolic import claim_in_steps, claim_normalised, named, normalised
+from reference.prml.ch08.symbolic import claim_in_steps, claim_normalised, named
+from reference.probabilities import normalised
 
 
 def _into_x2(fa: Array, fb: Array, fc: Array) -> list[Array]:

@@ -5,7 +5,8 @@ from checker.proof import Proof, Sym
 from exercises.prml.ch08.ex26_clamping import Run, clamped, pair_joint
 from exercises.prml.ch08.tables import summed
 from reference.prml.ch08.sum_product import sum_product, symbolic_graph
-from reference.prml.ch08.symbolic import named, normalised
+from reference.prml.ch08.symbolic import named
+from reference.probabilities import normalised
 
 
 @pair_joint.derivation

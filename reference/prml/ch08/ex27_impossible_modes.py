@@ -5,7 +5,8 @@ import numpy as np
 from checker.model import Array
 from checker.proof import Proof, Sym
 from exercises.prml.ch08.ex27_impossible_modes import counterexample_at, mode_counterexample
-from reference.prml.ch08.symbolic import exactly, normalised
+from reference.prml.ch08.symbolic import exactly
+from reference.probabilities import normalised
 
 
 def _cross(ratio: Any) -> Array:

@@ -66,13 +66,14 @@ def claim_normalised(
     return name
 
 
+def cross_difference(table: Array) -> Sym:
+    """The determinant of a 2×2 joint table, which is 0 just when its variables are independent."""
+    return table[0, 0] * table[1, 1] - table[0, 1] * table[1, 0]
+
+
 def exactly(table: Array) -> Array:
     """The decimals as fractions."""
     return np.array([Fraction(str(x)) for x in table.ravel().tolist()]).reshape(table.shape)
-
-
-def normalised(table: Array) -> Array:
-    return np.asarray(table / table.sum())
 
 
 def _entry(name: str, index: tuple[int, ...]) -> str:

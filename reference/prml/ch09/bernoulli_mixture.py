@@ -5,7 +5,8 @@ import sympy as sp
 
 from checker.model import Array
 from checker.proof import Proof, Sym, derivative, dot, entrywise, ones, total
-from reference.prml.ch09.mixture_proofs import logs, trial
+from reference.expressions import logs
+from reference.prml.ch09.mixture_proofs import trial
 
 
 def coordinate_probabilities(X: Array, mu: Array) -> Array:

@@ -15,7 +15,7 @@ from exercises.prml.ch09.ex01_kmeans_stops import (
     update_drop,
 )
 from exercises.prml.ch09.mixtures import D
-from reference.prml.ch09.gaussian_mixture import centred
+from reference.expressions import centred
 
 
 @n_assignments.derivation

@@ -3,9 +3,8 @@ import numpy as np
 from checker.model import Array
 from checker.proof import Proof, Sym, normal
 from exercises.prml.ch09.ex03_summing_out_z import gmm_joint, gmm_marginal
-from reference.gaussians import log_gaussian
+from reference.gaussians import log_densities, log_gaussian
 from reference.prml.ch09 import mixture_proofs
-from reference.prml.ch09.gaussian_mixture import log_densities
 
 
 def _components(x: Sym, mu: Sym, Sigma: Sym) -> list[Sym]:

@@ -13,7 +13,8 @@ from exercises.prml.ch09.ex05_posterior_factorises import (
     paths_to_other_points,
 )
 from exercises.prml.ch09.mixtures import N
-from reference.prml.ch09.gaussian_mixture import log_densities, log_responsibilities
+from reference.gaussians import log_densities
+from reference.prml.ch09.gaussian_mixture import log_responsibilities
 
 
 @mixture_blocking_node.derivation

@@ -5,11 +5,11 @@ from checker.proof import Proof, Sym, derivative, diag, inv, ones, trace
 from exercises.prml.ch09.ex06_shared_covariance import TiedStep, tied_em_step
 from exercises.prml.ch09.gaussian_mixture import log_joint
 from exercises.prml.ch09.mixtures import K, N
+from reference.gaussians import scatters
 from reference.prml.ch09.gaussian_mixture import (
     derive_covariance,
     gaussian_fit,
     log_responsibilities,
-    scatters,
     weighted_covariances,
 )
 from reference.prml.ch09.mixture_proofs import derive_e_step, derive_weights

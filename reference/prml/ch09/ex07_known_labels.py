@@ -4,11 +4,11 @@ from checker.model import Array, matrices
 from checker.proof import Proof, Sym, total
 from exercises.prml.ch09.ex07_known_labels import Mixture, fit_labelled
 from exercises.prml.ch09.mixtures import K, N
+from reference.expressions import scatter
+from reference.gaussians import scatters
 from reference.prml.ch09.gaussian_mixture import (
     derive_covariance,
     derive_mean,
-    scatter,
-    scatters,
     weighted_covariances,
 )
 from reference.prml.ch09.mixture_proofs import assume_rows_sum_to_one, columns, derive_weights

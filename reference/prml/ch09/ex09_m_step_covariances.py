@@ -3,12 +3,9 @@ import numpy as np
 from checker.model import Array
 from checker.proof import Proof, Sym, total
 from exercises.prml.ch09.ex09_m_step_covariances import CovariancesAndWeights, m_step_cov_weights
-from reference.prml.ch09.gaussian_mixture import (
-    derive_covariance,
-    scatter,
-    scatters,
-    weighted_covariances,
-)
+from reference.expressions import scatter
+from reference.gaussians import scatters
+from reference.prml.ch09.gaussian_mixture import derive_covariance, weighted_covariances
 from reference.prml.ch09.mixture_proofs import assume_rows_sum_to_one, columns, derive_weights
 
 

@@ -14,7 +14,7 @@ from exercises.prml.ch09.ex10_conditional_mixture import (
 )
 from exercises.prml.ch09.mixtures import K
 from reference.prml.ch09.gaussian_mixture import log_responsibilities
-from reference.prml.ch09.mixtures import normalised
+from reference.probabilities import normalised
 
 
 @condition_mixture.derivation
@@ -35,7 +35,9 @@ def derive_tables(proof: Proof, given: Sym, pi: Sym) -> tuple[Sym, Sym]:
 
 @condition_mixture.solution
 def reweighted(pi: Array, tables: Array, a: int) -> ConditionalTables:
-    return ConditionalTables(normalised(pi * tables[:, a].sum(axis=1)), normalised(tables[:, a]))
+    return ConditionalTables(
+        normalised(pi * tables[:, a].sum(axis=1), axis=-1), normalised(tables[:, a], axis=-1)
+    )
 
 
 @condition_mixture.slip

@@ -4,36 +4,30 @@ import sympy as sp
 from checker.model import Array, positives
 from checker.proof import Proof, Sym, normal, square
 from exercises.prml.ch09.ex11_small_variance_limit import HardLimit, small_eps_limit, soft_assign
-from reference.prml.ch09.mixtures import hardened, log_normalised, normalised
-
-
-def _squares(X: Array, mu: Array) -> Array:
-    return np.asarray(np.linalg.norm(X[:, None] - mu, axis=2) ** 2)
+from reference.prml.ch09.mixtures import hardened
+from reference.prml.ch09.prototypes import (
+    derive_soft_assignments,
+    soft_assignments,
+    squared_distances,
+)
+from reference.probabilities import normalised
 
 
 @soft_assign.derivation(N=2, K=2)
 def derive_responsibilities(proof: Proof, X: Sym, pi: Sym, mu: Sym, eps: Sym) -> list[Sym]:
-    gamma = []
-    for n, x in enumerate(X):
-        joint = [pi[k] * normal(x, mu[k], eps) for k in range(2)]
-        bumps = [pi[k] * sp.exp(-square(x - mu[k]) / (2 * eps)) for k in range(2)]
-        gamma.append([proof.define(f"γ_{n}{k}", bumps[k] / sum(bumps)) for k in range(2)])
-        for k in range(2):
-            proof.claim(f"Bayes' rule for γ_{n}{k} [9.42]", joint[k] / sum(joint), gamma[n][k])
-            proof.step("the densities share the factor (2πε)^(−D/2), which cancels", gamma[n][k])
-    return gamma
+    return derive_soft_assignments(proof, X, pi, mu, eps)
 
 
 @soft_assign.solution
 def in_logarithms(X: Array, pi: Array, mu: Array, eps: float) -> Array:
-    return np.asarray(np.exp(log_normalised(np.log(pi) - _squares(X, mu) / (2 * eps))))
+    return soft_assignments(X, pi, mu, eps)
 
 
 @soft_assign.slip
 def exponentials_underflow(X: Array, pi: Array, mu: Array, eps: float) -> Array:
     """At a small eps every exponential underflows, and their ratio is 0/0. Compare the
     exponents first."""
-    return normalised(pi * np.exp(-_squares(X, mu) / (2 * eps)))
+    return normalised(pi * np.exp(-squared_distances(X, mu) / (2 * eps)), axis=-1)
 
 
 @soft_assign.slip
@@ -53,10 +47,14 @@ def _derive_point(proof: Proof, given: Sym, n: int, x: Sym, mu: Sym) -> tuple[Sy
     squares = [square(x - mean) for mean in mu]
     is_first = sp.Piecewise((1, squares[0] < squares[1]), (0, True))
     r = [proof.define(f"r_{n}0", is_first), proof.define(f"r_{n}1", 1 - is_first)]
-    d = given(f"d_{n}", positives(), lambda X, mu: _squares(X, mu)[n].min())
-    gap = given(f"gap_{n}", positives(), lambda X, mu: np.ptp(_squares(X, mu)[n]))
-    near = given(f"π_near_{n}", positives(), lambda X, pi, mu: pi[_squares(X, mu)[n].argmin()])
-    far = given(f"π_far_{n}", positives(), lambda X, pi, mu: pi[_squares(X, mu)[n].argmax()])
+    d = given(f"d_{n}", positives(), lambda X, mu: squared_distances(X, mu)[n].min())
+    gap = given(f"gap_{n}", positives(), lambda X, mu: np.ptp(squared_distances(X, mu)[n]))
+    near = given(
+        f"π_near_{n}", positives(), lambda X, pi, mu: pi[squared_distances(X, mu)[n].argmin()]
+    )
+    far = given(
+        f"π_far_{n}", positives(), lambda X, pi, mu: pi[squared_distances(X, mu)[n].argmax()]
+    )
     cost = r[0] * squares[0] + r[1] * squares[1]
     proof.assume(f"d_{n} is the squared distance to the nearer mean", d, cost)
 
@@ -90,7 +88,7 @@ def derive_limit(proof: Proof, given: Sym, X: Sym, mu: Sym) -> tuple[Sym, Sym]:
 
 @small_eps_limit.solution
 def k_means(X: Array, pi: Array, mu: Array) -> HardLimit:
-    squares = _squares(X, mu)
+    squares = squared_distances(X, mu)
     return HardLimit(hardened(-squares), -squares.min(axis=1).sum() / 2)
 
 
@@ -118,5 +116,5 @@ def sign_lost(X: Array, pi: Array, mu: Array) -> HardLimit:
 @small_eps_limit.slip
 def weights_still_count(X: Array, pi: Array, mu: Array) -> HardLimit:
     """Your r depends on π. Which of the two terms in ln γ grows as ε shrinks?"""
-    r = hardened(np.log(pi) - _squares(X, mu) / 2)
-    return HardLimit(r, -np.sum(r * _squares(X, mu)) / 2)
+    r = hardened(np.log(pi) - squared_distances(X, mu) / 2)
+    return HardLimit(r, -np.sum(r * squared_distances(X, mu)) / 2)

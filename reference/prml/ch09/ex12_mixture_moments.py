@@ -4,7 +4,7 @@ import sympy as sp
 from checker.model import Array
 from checker.proof import Proof, Sym, total
 from exercises.prml.ch09.ex12_mixture_moments import MixtureMoments, mixture_moments
-from reference.prml.ch09.gaussian_mixture import centred, scatter
+from reference.expressions import centred, scatter
 from reference.prml.ch09.mixture_proofs import trial
 
 

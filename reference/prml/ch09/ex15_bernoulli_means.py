@@ -5,7 +5,8 @@ from checker.proof import Proof, Sym
 from exercises.prml.ch09.ex15_bernoulli_means import bernoulli_grad_mu, bernoulli_m_means
 from reference.prml.ch09.bernoulli_mixture import derive_mean, derive_mean_gradient
 from reference.prml.ch09.mixture_proofs import columns
-from reference.prml.ch09.mixtures import normalised, weighted_means
+from reference.prml.ch09.mixtures import weighted_means
+from reference.probabilities import normalised
 
 
 @bernoulli_grad_mu.derivation(K=2)
@@ -50,4 +51,4 @@ def divided_by_all(X: Array, gamma: Array) -> Array:
 @bernoulli_m_means.slip
 def rows_normalised(X: Array, gamma: Array) -> Array:
     """You make each mean sum to 1. Its entries are separate coins, with no such constraint."""
-    return normalised(gamma.T @ X)
+    return normalised(gamma.T @ X, axis=-1)

@@ -6,8 +6,9 @@ import sympy as sp
 from checker.model import Array
 from checker.proof import Proof, Sym, dot, entrywise, total
 from exercises.prml.ch09.ex17_bounded_likelihood import Supremum, loglik_supremum
+from reference.expressions import logs
 from reference.prml.ch09.bernoulli_mixture import likelihoods
-from reference.prml.ch09.mixture_proofs import log_ratios, logs, trial
+from reference.prml.ch09.mixture_proofs import log_ratios, trial
 
 
 @loglik_supremum.derivation

@@ -12,7 +12,7 @@ from reference.prml.ch09.mixture_proofs import (
     derive_prior_free_e_step,
     derive_shares,
 )
-from reference.prml.ch09.mixtures import normalised
+from reference.probabilities import normalised
 
 
 @bernoulli_map_step.derivation(K=2)
@@ -29,10 +29,10 @@ def derive(proof: Proof, given: Sym, X: Sym, a: Sym, b: Sym, alpha: Sym) -> tupl
 
 @bernoulli_map_step.solution
 def step(X: Array, pi: Array, mu: Array, a: Array, b: Array, alpha: Array) -> BernoulliStep:
-    gamma = normalised(pi * likelihoods(X, mu))
+    gamma = normalised(pi * likelihoods(X, mu), axis=-1)
     counts = gamma.sum(axis=0)
     means = (X.T @ gamma + a - 1) / (counts + a + b - 2)
-    return BernoulliStep(gamma, normalised(counts + alpha - 1), means.T)
+    return BernoulliStep(gamma, normalised(counts + alpha - 1, axis=-1), means.T)
 
 
 @bernoulli_map_step.slip

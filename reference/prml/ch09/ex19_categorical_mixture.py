@@ -17,7 +17,7 @@ from reference.prml.ch09.mixture_proofs import (
     derive_shares,
     derive_weights,
 )
-from reference.prml.ch09.mixtures import normalised
+from reference.probabilities import normalised
 
 
 @categorical_em_step.derivation(K=2, D=2)
@@ -44,8 +44,10 @@ def derive(proof: Proof, given: Sym) -> tuple[Sym, ...]:
 
 
 def _from_likelihoods(X: Array, pi: Array, likelihoods: Array) -> CategoricalStep:
-    gamma = normalised(pi * likelihoods)
-    return CategoricalStep(gamma, gamma.mean(axis=0), normalised(np.tensordot(gamma.T, X, axes=1)))
+    gamma = normalised(pi * likelihoods, axis=-1)
+    return CategoricalStep(
+        gamma, gamma.mean(axis=0), normalised(np.tensordot(gamma.T, X, axes=1), axis=-1)
+    )
 
 
 @categorical_em_step.solution

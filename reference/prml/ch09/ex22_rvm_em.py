@@ -18,8 +18,8 @@ from checker.proof import (
 )
 from exercises.prml.ch07.rvm import WEIGHT_PRECISIONS
 from exercises.prml.ch09.ex22_rvm_em import Precisions, rvm_em_step
+from reference.expressions import logs
 from reference.prml.ch07.rvm import Regression, fit_summary, posterior
-from reference.prml.ch09.mixture_proofs import logs
 from reference.prml.ch09.precisions import derive_misfit, derive_precision
 
 

@@ -8,7 +8,8 @@ from exercises.prml.ch09.ex24_bound_plus_kl import (
     bound_and_kl,
     log_evidence_from_bound,
 )
-from reference.prml.ch09.mixture_proofs import log_ratios, logs
+from reference.expressions import logs
+from reference.prml.ch09.mixture_proofs import log_ratios
 
 
 def _mean_log_ratio(q: Array, top: Array) -> float:

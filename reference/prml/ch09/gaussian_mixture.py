@@ -4,25 +4,14 @@ import numpy as np
 import sympy as sp
 
 from checker.model import Array
-from checker.proof import Proof, Sym, derivative, det, diag, dot, inv, ones, total, trace
-from reference.gaussians import log_gaussian
+from checker.proof import Proof, Sym, derivative, det, dot, inv, total, trace
+from reference.expressions import centred, scatter
+from reference.gaussians import log_densities, scatters
 from reference.prml.ch09.mixtures import log_normalised
-
-
-def log_densities(X: Array, mu: Array, Sigma: Array) -> Array:
-    """The table of ln N(x_n | μ_k, Σ_k)."""
-    components = [*zip(mu, Sigma, strict=True)]
-    return np.array([[log_gaussian(x, mean, cov) for mean, cov in components] for x in X])
 
 
 def log_responsibilities(X: Array, pi: Array, mu: Array, Sigma: Array) -> Array:
     return log_normalised(np.log(pi) + log_densities(X, mu, Sigma))
-
-
-def scatters(X: Array, gamma: Array, mu: Array) -> Array:
-    """∑_n γ_nk (x_n − μ_k)(x_n − μ_k)ᵀ for each k."""
-    offsets = X[:, None] - mu
-    return np.asarray(np.einsum("nk,nki,nkj->kij", gamma, offsets, offsets))
 
 
 def weighted_covariances(X: Array, gamma: Array, mu: Array) -> Array:
@@ -36,15 +25,6 @@ def pulls(X: Array, gamma: Array, mu: Array) -> Array:
 
 def mean_gradients(X: Array, gamma: Array, mu: Array, Sigma: Array) -> Array:
     return np.asarray(np.linalg.solve(Sigma, pulls(X, gamma, mu)[:, :, None])[:, :, 0])
-
-
-def centred(X: Sym, mean: Sym) -> Sym:
-    """The rows x_n − mean."""
-    return X - ones(X.rows) * mean.T
-
-
-def scatter(X: Sym, weights: Sym, mean: Sym) -> Sym:
-    return centred(X, mean).T * diag(weights) * centred(X, mean)
 
 
 def gaussian_fit(count: Sym, spread: Sym, cov: Sym) -> Sym:

@@ -5,16 +5,13 @@ from collections.abc import Sequence
 import sympy as sp
 
 from checker.proof import Proof, Sym, derivative, diag, dot, entrywise, inv, ones, total
+from reference.expressions import logs, sigmoid
 
 
 def trial(proof: Proof, name: str, length: Sym) -> Sym:
     """A vector that may lie anywhere in the open unit cube, so that its logarithms are real."""
     logits = proof.vector(f"logit_{name}", length)
-    return proof.define(name, entrywise(lambda u: 1 / (1 + sp.exp(-u)), logits))
-
-
-def logs(vector: Sym) -> Sym:
-    return entrywise(sp.log, vector)
+    return proof.define(name, entrywise(sigmoid, logits))
 
 
 def log_ratios(top: Sym, bottom: Sym) -> Sym:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from checker.model import Array
+from reference.probabilities import normalised
 
 
 def log_normalised(log_joint: Array) -> Array:
@@ -10,13 +11,8 @@ def log_normalised(log_joint: Array) -> Array:
     return np.asarray(log_joint - np.logaddexp.reduce(log_joint, axis=1, keepdims=True))
 
 
-def normalised(table: Array) -> Array:
-    """Scaled to sum to 1 along the last axis."""
-    return np.asarray(table / table.sum(axis=-1, keepdims=True))
-
-
 def weighted_means(X: Array, gamma: Array) -> Array:
-    return np.asarray(normalised(gamma.T) @ X)
+    return np.asarray(normalised(gamma.T, axis=-1) @ X)
 
 
 def hardened(scores: Array) -> Array:

@@ -3,7 +3,8 @@ import sympy as sp
 
 from checker.proof import Proof, Sym, dot, entrywise, integral, normal, total
 from exercises.prml.ch10.ex01_bound_and_kl import Decomposition, gaussian_bound_and_kl
-from reference.prml.ch10.finite_bounds import any_distribution, bound, divergence, logs
+from reference.expressions import logs
+from reference.prml.ch10.finite_bounds import any_distribution, bound, divergence
 
 
 def _derive_for_any_model(proof: Proof) -> None:

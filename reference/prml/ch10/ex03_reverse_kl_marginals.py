@@ -6,7 +6,8 @@ import scipy
 from checker.model import Array, Dim, distributions
 from checker.proof import Proof, Sym, derivative, dot, entrywise, ones, total, trace
 from exercises.prml.ch10.ex03_reverse_kl_marginals import Factor, best_factor
-from reference.prml.ch10.finite_bounds import divergence, logs
+from reference.expressions import logs
+from reference.prml.ch10.finite_bounds import divergence
 
 OWN, OTHERS = Dim("own"), Dim("others")
 

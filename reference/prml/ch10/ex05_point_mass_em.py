@@ -7,7 +7,8 @@ import sympy as sp
 from checker.model import Array, vectors
 from checker.proof import Proof, Sym, dot, ones
 from exercises.prml.ch10.ex05_point_mass_em import S, Step, point_mass_step
-from reference.prml.ch10.finite_bounds import bound, derive_best_distribution, logs
+from reference.expressions import logs
+from reference.prml.ch10.finite_bounds import bound, derive_best_distribution
 
 
 @point_mass_step.derivation(G=2)

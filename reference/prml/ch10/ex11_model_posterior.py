@@ -5,12 +5,8 @@ import sympy as sp
 from checker.model import Array
 from checker.proof import Proof, Sym, dot, entrywise, ones, total
 from exercises.prml.ch10.ex11_model_posterior import ModelPosterior, model_posterior
-from reference.prml.ch10.finite_bounds import (
-    any_distribution,
-    derive_best_distribution,
-    divergence,
-    logs,
-)
+from reference.expressions import logs
+from reference.prml.ch10.finite_bounds import any_distribution, derive_best_distribution, divergence
 
 
 @model_posterior.derivation

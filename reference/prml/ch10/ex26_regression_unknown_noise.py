@@ -16,7 +16,7 @@ from exercises.prml.ch10.ex26_regression_unknown_noise import (
     update_precisions,
     update_w,
 )
-from reference.prml.ch10.precision_densities import log_gamma
+from reference.expressions import log_gamma
 from reference.prml.ch10.variational_regression import (
     Expectations,
     gamma_means,

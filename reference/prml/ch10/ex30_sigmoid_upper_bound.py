@@ -8,7 +8,7 @@ from exercises.prml.ch10.ex30_sigmoid_upper_bound import (
     log_sigmoid_curvature,
     sigmoid_upper_bound,
 )
-from reference.prml.ch10.local_bounds import sigmoid
+from reference.expressions import sigmoid
 
 
 def _claim_concave(proof: Proof, x: Sym) -> None:

@@ -9,7 +9,8 @@ from exercises.prml.ch10.ex31_sigmoid_lower_bound import (
     jj_lambda,
     sigmoid_lower_bound,
 )
-from reference.prml.ch10.local_bounds import jj, jj_slope, sigmoid
+from reference.expressions import sigmoid
+from reference.prml.ch10.local_bounds import jj, jj_slope
 
 
 def _f(x: Sym) -> Sym:

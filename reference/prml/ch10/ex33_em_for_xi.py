@@ -4,7 +4,7 @@ import sympy as sp
 from checker.model import Array
 from checker.proof import Proof, Sym, derivative, dot, entrywise, integral, normal, ones, total
 from exercises.prml.ch10.ex33_em_for_xi import q_grad_xi, update_xi
-from reference.prml.ch10.finite_bounds import logs
+from reference.expressions import logs
 from reference.prml.ch10.local_bounds import jj_slope, lam, lam_slope
 from reference.prml.ch10.variational_logistic import (
     derive_offset_slope,

@@ -3,10 +3,7 @@
 import sympy as sp
 
 from checker.proof import Proof, Sym, dot, entrywise, total
-
-
-def logs(vector: Sym) -> Sym:
-    return entrywise(sp.log, vector)
+from reference.expressions import logs
 
 
 def divergence(q: Sym, p: Sym) -> Sym:

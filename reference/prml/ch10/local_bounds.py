@@ -1,4 +1,4 @@
-"""The sigmoid, and the λ(ξ) of its Gaussian-shaped lower bound [10.150], in numbers and symbols."""
+"""The λ(ξ) of the sigmoid's Gaussian-shaped lower bound [10.150], in numbers and symbols."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 import sympy as sp
 
 from checker.proof import Sym
+from reference.expressions import sigmoid
 
 
 def jj(xi: Any) -> Any:
@@ -16,10 +17,6 @@ def jj(xi: Any) -> Any:
 def jj_slope(xi: Any) -> Any:
     """λ′(ξ), for ξ ≠ 0."""
     return (xi - np.sinh(xi)) / (8 * (xi * np.cosh(xi / 2)) ** 2)
-
-
-def sigmoid(x: Sym) -> Sym:
-    return 1 / (1 + sp.exp(-x))
 
 
 def lam(xi: Sym) -> Sym:

@@ -5,10 +5,6 @@ import sympy as sp
 from checker.proof import Sym
 
 
-def log_gamma(tau: Sym, shape: Sym, rate: Sym) -> Sym:
-    return shape * sp.log(rate) - sp.loggamma(shape) + (shape - 1) * sp.log(tau) - rate * tau
-
-
 def log_spherical(squared_distance: Sym, size: Sym, tau: Sym) -> Sym:
     """ln N(x | mean, I/τ) in `size` dimensions."""
     return size * (sp.log(tau) - sp.log(2 * sp.pi)) / 2 - tau * squared_distance / 2

@@ -8,7 +8,8 @@ import sympy as sp
 
 from checker.model import positives, reals
 from checker.proof import Proof, Sym, ones, square, total
-from reference.prml.ch10.precision_densities import log_gamma, log_spherical
+from reference.expressions import log_gamma
+from reference.prml.ch10.precision_densities import log_spherical
 
 
 def prior_symbols(given: Callable[..., Sym]) -> list[Sym]:

@@ -21,7 +21,8 @@ from checker.proof import (
     quad,
     total,
 )
-from reference.prml.ch10.local_bounds import jj, lam, lam_slope, sigmoid
+from reference.expressions import sigmoid
+from reference.prml.ch10.local_bounds import jj, lam, lam_slope
 
 
 def posterior(Phi: Array, t: Array, m0: Array, S0: Array, xi: Array) -> tuple[Array, Array]:

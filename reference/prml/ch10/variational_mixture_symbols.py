@@ -11,18 +11,17 @@ from checker.proof import (
     Proof,
     Sym,
     det,
-    diag,
     dot,
     entrywise,
     expectation,
     integral,
     inv,
     normal,
-    ones,
     total,
     trace,
 )
 from exercises.prml.ch10.variational_mixture import D, K
+from reference.expressions import scatter
 
 LOG_2PI = sp.log(2 * sp.pi)
 
@@ -153,12 +152,6 @@ def derive_dirichlet_average(
     proof.claim(f"the mean of {what} is {name}", mean, result)
     proof.step("it is affine in ln π, so put in the mean of that", result)
     return result
-
-
-def scatter(X: Sym, r: Sym, centre: Sym) -> Sym:
-    """∑_n r_n (x_n − centre)(x_n − centre)ᵀ, for the rows of X."""
-    offsets = X - ones(X.rows) * centre.T
-    return offsets.T * diag(r) * offsets
 
 
 def derive_split(proof: Proof, X: Sym, r: Sym, tag: str) -> tuple[Sym, Sym, Sym]:

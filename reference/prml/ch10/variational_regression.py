@@ -8,7 +8,8 @@ import sympy as sp
 
 from checker.model import Array
 from checker.proof import Proof, Sym, det, expectation, integral, normal, square, trace
-from reference.prml.ch10.precision_densities import log_gamma, log_spherical, with_gamma_means
+from reference.expressions import log_gamma
+from reference.prml.ch10.precision_densities import log_spherical, with_gamma_means
 
 
 def gamma_means(shape: float, rate: float) -> tuple[float, float]:
