@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from checker.model.course import Library
+from checker.judging.judge import Judge
+from checker.model.course import BUNDLED, Library
+from checker.model.mounting import import_from_course
 
 LIBRARY = Library()
 
@@ -22,3 +24,11 @@ def solve(name, *arguments):
 def solve_on_arrays(name, *arguments):
     """Lists stand for arrays."""
     return solve(name, *(np.array(x, dtype=float) if isinstance(x, list) else x for x in arguments))
+
+
+def passes(name, function):
+    return Judge(LIBRARY.by_part[name], part_named(name), 0).judge_function(function).passed
+
+
+def course_file(path):
+    return import_from_course(BUNDLED, BUNDLED / path)

@@ -3,18 +3,11 @@
 from itertools import combinations
 
 import networkx as nx
-from bundled import solution
+from bundled import course_file, solution
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checker.model.course import BUNDLED
-from checker.model.mounting import import_from_course
-
 seeded = settings(max_examples=60, derandomize=True, deadline=None)
-
-
-def shared_model(name):
-    return import_from_course(BUNDLED, BUNDLED / f"exercises/prml/ch08/{name}.py")
 
 
 @st.composite
@@ -55,7 +48,9 @@ def as_factor_graph(graph):
 def test_path_blocking_is_d_separation(graph, observed):
     observed &= set(graph)
     for a, b in combinations(sorted(set(graph) - observed), 2):
-        ours = shared_model("separation").d_separated(parents_of(graph), a, b, observed)
+        ours = course_file("exercises/prml/ch08/separation.py").d_separated(
+            parents_of(graph), a, b, observed
+        )
         assert ours == nx.is_d_separator(graph, a, b, observed)
 
 
@@ -135,7 +130,9 @@ def test_the_never_empty_set_holds_every_cycle(graph, data):
 
 
 def test_the_enumerated_trees_have_every_shape():
-    ours = [nx.Graph(links) for links in shared_model("graphs").rooted_trees(7)]
+    ours = [
+        nx.Graph(links) for links in course_file("exercises/prml/ch08/graphs.py").rooted_trees(7)
+    ]
     assert all(map(nx.is_tree, ours))
     shapes = {nx.to_nested_tuple(tree, "n0", canonical_form=True) for tree in ours}
     assert shapes == {

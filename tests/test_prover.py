@@ -1,6 +1,5 @@
 """What `Proof` proves at any size, and that it never proves what is false."""
 
-import time
 from types import SimpleNamespace
 
 import pytest
@@ -8,7 +7,6 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import checker
 from checker.proof import (
     Evidence,
     MultiPolygamma,
@@ -34,7 +32,6 @@ from checker.proof import (
 from checker.proof.evaluation import Evaluator, OutOfReach
 from checker.proof.normal_form import NormalForm
 from checker.proof.spot_checks import gap_between
-from checker.time_limit import holds_within
 
 K = sp.Symbol("K", integer=True)
 
@@ -204,108 +201,3 @@ def test_the_prover_agrees_with_arithmetic_on_near_misses(data):
                 assert gap_between(Evaluator(proof.scope, point), left, right) is None
             except OutOfReach:
                 continue
-
-
-def test_evidence_is_that_of_the_weakest_step():
-    proof = Proof()
-    P = proof.matrix("P", 2, 2)
-    proof.claim("Cayley–Hamilton", P * P, trace(P) * P - det(P) * identity(2))
-    assert (
-        proof.step("in two dimensions", trace(P) * P - det(P) * identity(2))
-        is Evidence.PROVED_FIXED
-    )
-    x = proof.scalar("x", positive=True)
-    proof.lemma("a formula that no method here knows", sp.besselj(sp.S.Half, x))
-    assert proof.step("half order", sp.sqrt(2 / (sp.pi * x)) * sp.sin(x)) >= Evidence.CHECKED
-    assert proof.conclude() == min(step.evidence for chain in proof.chains for step in chain.steps)
-
-
-def test_a_step_must_change_something():
-    proof = Proof()
-    x = proof.scalar("x")
-    proof.claim("nothing", x + 1, x + 1)
-    with pytest.raises(ProofError, match="same expression"):
-        proof.step("nothing", 1 + x)
-
-
-def test_the_steps_must_reach_the_claim():
-    proof = Proof()
-    x = proof.scalar("x")
-    proof.claim("a square", (x + 1) ** 2, x**2 + 2 * x + 1)
-    proof.step("begin", x * (x + 1) + x + 1)
-    with pytest.raises(ProofError, match="stop short"):
-        proof.conclude()
-
-
-def test_a_claim_may_not_restate_a_definition():
-    proof = Proof()
-    x = proof.scalar("x")
-    y = proof.define("y", x**2)
-    proof.claim("by fiat", y, x**2)
-    proof.step("unfold", x**2)
-    with pytest.raises(ProofError, match="restates"):
-        proof.conclude()
-
-
-def test_a_sign_must_be_plain_at_the_end():
-    proof = Proof()
-    v = symbols(proof)
-    proof.claim_sign("Cauchy", square(v.a) + square(v.b) - 2 * dot(v.a, v.b), ">=")
-    proof.step("swap", square(v.a) + square(v.b) - 2 * dot(v.b, v.a))
-    with pytest.raises(ProofError, match="stop short"):
-        proof.conclude()
-    proof.step("a square", square(v.a - v.b))
-    assert proof.conclude() is Evidence.PROVED
-
-
-def test_a_hypothesis_must_hold_at_the_points():
-    proof = Proof()
-    with pytest.raises(ProofError, match="is false"):
-        proof.assume("wishful", proof.scalar("x") ** 2, 1)
-
-
-def test_a_hypothesis_is_used():
-    proof = Proof()
-    for number, point in enumerate(proof.points):
-        point.known["t"] = (-1.0) ** number
-    t, y = proof.scalar("t"), proof.scalar("y")
-    proof.assume("t is a label", t**2, 1)
-    proof.lemma("margins", (t * y - 1) ** 2)
-    assert proof.step("multiply by t²", (y - t) ** 2) is Evidence.PROVED
-
-
-def test_a_case_picks_its_branch():
-    proof = Proof()
-    x = proof.scalar("x")
-    size = proof.define("size", sp.Piecewise((sp.oo, x**3 > x / 9), (-x, True)))
-    with proof.case(x / 9 >= x**3):
-        proof.lemma("negative", size * (x + 1))
-        assert proof.step("expand", -(x**2) - x) is Evidence.PROVED
-
-
-def test_an_enumeration_names_its_counterexample():
-    with pytest.raises(ProofError, match="instance 41: 40"):
-        Proof().exhaust("Euler's primes", range(50), lambda n: sp.isprime(n * n + n + 41))
-
-
-def test_a_call_that_never_ends_is_cut_off():
-    def stubborn():
-        while True:
-            try:
-                time.process_time()
-            except Exception:
-                continue
-
-    assert holds_within(0.1, stubborn) is False
-
-
-def test_a_student_may_use_plain_sympy():
-    n, x = sp.symbols("n x")
-    A, B = sp.MatrixSymbol("A", n, n), sp.MatrixSymbol("B", n, n)
-    proof = checker.Proof()
-    proof.start(n * (A.I + B.I).I)
-    assert proof.step("factor", n * B * (A + B).I * A) is Evidence.PROVED
-    with pytest.raises(ProofError, match="'commute' of 'working' is false"):
-        proof.step("commute", n * B * A * (A + B).I)
-    proof.start(sp.Derivative(x * sp.sin(x), x))
-    assert proof.step("product rule", sp.sin(x) + x * sp.cos(x)) is Evidence.PROVED

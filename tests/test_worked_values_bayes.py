@@ -2,11 +2,8 @@
 
 import numpy as np
 import pytest
-from bundled import solution
+from bundled import course_file, solution
 from scipy import integrate
-
-from checker.model.course import BUNDLED
-from checker.model.mounting import import_from_course
 
 
 def test_beta_parameters():
@@ -53,7 +50,7 @@ def test_the_prior_of_two_sorted_means_has_mass_one():
 def test_separate_chains_agree_only_after_relabelling():
     rng, chains, length = np.random.default_rng(0), 100, 100
     x = np.concatenate([rng.normal(152, 3, 20), rng.normal(188, 3, 10)])
-    reference = import_from_course(BUNDLED, BUNDLED / "reference/bayes/mixture.py")
+    reference = course_file("reference/bayes/mixture.py")
     before = np.split(reference.unordered_draws(x, 2, 1.0, 0.01, chains * length, rng), 3, axis=1)
     after = solution("order_draws_by_mean")(*before, np.zeros((chains * length, 1), dtype=int))
 

@@ -5,21 +5,14 @@ from functools import cache
 
 import numpy as np
 import pytest
-from bundled import solve
+from bundled import course_file, solve
 from numpy.testing import assert_allclose
-
-from checker.model.course import BUNDLED
-from checker.model.mounting import import_from_course
 
 TABLE_8_2 = np.reshape([0.192, 0.144, 0.048, 0.216, 0.192, 0.064, 0.048, 0.096], (2, 2, 2))
 
 
-def course_file(folder, name):
-    return import_from_course(BUNDLED, BUNDLED / f"{folder}/prml/ch08/{name}.py")
-
-
 def test_there_are_25_dags_on_three_nodes_and_543_on_four():
-    all_dags = course_file("exercises", "dags").all_dags
+    all_dags = course_file("exercises/prml/ch08/dags.py").all_dags
     assert (len(all_dags("abc")), len(all_dags("abcd"))) == (25, 543)
 
 
@@ -83,7 +76,7 @@ def test_the_marginals_whose_modes_are_impossible():
 
 def test_a_square_with_a_leaf_reaches_900_states_of_two_or_more_links():
     graph = {"f": ("x", "y"), "g": ("x", "y"), "h": ("x",)}
-    states = list(course_file("reference", "pending").reachable_states(graph))
+    states = list(course_file("reference/prml/ch08/pending.py").reachable_states(graph))
     assert (len(states), min(map(len, states))) == (900, 2)
 
 

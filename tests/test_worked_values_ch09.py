@@ -4,19 +4,14 @@ from itertools import product
 
 import numpy as np
 import pytest
-from bundled import LIBRARY, part_named, solve_on_arrays
+from bundled import passes, solve_on_arrays
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from checker.judging.judge import Judge
 from checker.numeric import expect_rising_bound, gradient, quadrature
 
 generators = st.integers(0, 2**32).map(np.random.default_rng)
-
-
-def passes(name, function):
-    return Judge(LIBRARY.by_part[name], part_named(name), 0).judge_function(function).passed
 
 
 def test_k_means_breaks_a_tie_low_and_may_stop_at_a_poor_optimum():

@@ -2,19 +2,13 @@
 
 import numpy as np
 import pytest
-from bundled import LIBRARY, part_named, solve_on_arrays
+from bundled import part_named, passes, solve_on_arrays
 from scipy import integrate, stats
-
-from checker.judging.judge import Judge
 
 TABLE = [[0.01, 0.02, 0.03, 0.1, 0.1], [0.05, 0.1, 0.05, 0.07, 0.2], [0.1, 0.05, 0.03, 0.05, 0.04]]
 MIXTURE = ([0.4, 0.6], [[10, 2], [0, 0]], [[[1, 0], [0, 1]], [[8.4, 2], [2, 1.7]]])
 IN_X, IN_Y = ([0.4, 0.6], [10, 0], [1, 8.4]), ([0.4, 0.6], [2, 0], [1, 1.7])
 THREE_FAMILIES = ([0.5, 0.3, 0.2], 1.0, 2.0, 1.5, 3.0, 0.7)
-
-
-def passes(name, function):
-    return Judge(LIBRARY.by_part[name], part_named(name), 0).judge_function(function).passed
 
 
 def test_the_table():

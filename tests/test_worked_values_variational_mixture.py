@@ -4,19 +4,13 @@ from math import factorial, log
 
 import numpy as np
 import pytest
-from bundled import LIBRARY, part_named, solve
+from bundled import passes, solve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate, linalg, stats
 
-from checker.judging.judge import Judge
-
 X = np.array([[2, -1], [1.5, 0], [-4, 3], [2.5, -0.5]])
 PRIOR = 0.7, 1.8, np.array([0.5, -1]), np.array([[0.4, 0.1], [0.1, 0.2]]), 2.6
-
-
-def passes(name, function):
-    return Judge(LIBRARY.by_part[name], part_named(name), seed=1).judge_function(function).passed
 
 
 def updated(points, r):

@@ -48,12 +48,9 @@ def under_dirichlet(alpha: ArrayLike, rng: np.random.Generator | None = None) ->
 
 
 def under_wishart(
-    scale: Array, degrees: float, rng: np.random.Generator | None = None, order: int = 3
+    scale: Array, degrees: float, rng: np.random.Generator | None = None
 ) -> WeightedPoints:
-    """Points that are matrices, with the mean `degrees`·`scale`. Past 2×2, give `rng`.
-
-    `order` is as in `under_gaussian`, for the entries below the diagonal of Bartlett's factor.
-    """
+    """Points that are matrices, with the mean `degrees`·`scale`. Past 2×2, give `rng`."""
     size = len(scale)
     shapes, below = (degrees - np.arange(size)) / 2, np.tril_indices(size, -1)
 
@@ -67,7 +64,7 @@ def under_wishart(
         normals = rng.normal(size=(_DRAWS, len(below[0])))
         return assembled(np.hstack([rng.gamma(shapes, size=(_DRAWS, size)), normals]))
 
-    rules = [*map(_gamma, shapes), *[_hermite(order)] * len(below[0])]
+    rules = [*map(_gamma, shapes), *[_hermite(order=3)] * len(below[0])]
     if _is_too_large(rules):
         return _sample(rng, draw)
     variables, log_weights = _product(rules)

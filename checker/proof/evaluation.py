@@ -9,10 +9,9 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from checker.numeric.quadrature import MAX_DIMENSION, quadrature
 from checker.proof.arithmetic import BATCHED, DIGITS, PRECISE, SYMBOLIC, Arithmetic
 from checker.proof.calculus import differential
-from checker.proof.expectations import as_grid_values, law_of
+from checker.proof.grids import grid_integral, grid_mean
 from checker.proof.notation import (
     Diagonal,
     DiagonalOf,
@@ -33,7 +32,6 @@ from checker.proof.scope import Scope
 
 _DIFFERENCE_STEP = "1e-25"
 _LIMIT_DISTANCE = "1e-45"
-_SEARCH_RADIUS = 10.0
 _COMPARISONS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -115,10 +113,8 @@ class Evaluator:
                 if self.arithmetic is SYMBOLIC:
                     return self(differential(*self.scope.expose_variables(node).args))
                 return self._slope(*node.args)
-            case SpaceIntegral():
-                return self._integral(node)
-            case Expectation():
-                return self._expectation(node)
+            case SpaceIntegral() | Expectation():
+                return self._averaged(node)
             case MultiPolygamma():
                 return self(node.func(*node.args[:2], self.point.size(node.args[2])))
             case sp.polygamma() if self.arithmetic is not SYMBOLIC:
@@ -205,50 +201,20 @@ class Evaluator:
         evaluate = Evaluator(self.scope, self.point, BATCHED, values | {variable: points})
         return np.broadcast_to(evaluate(node), len(points))
 
-    def _expectation(self, node: Sym) -> Any:
+    def _averaged(self, node: Sym) -> Any:
+        """An integral or an expectation."""
         if self.arithmetic is not PRECISE:
-            raise OutOfReach("expectations cannot be nested")
-        function, variable, _, *parameters = node.args
-        values = [self.as_floats(parameter) for parameter in parameters]
+            raise OutOfReach("integrals and expectations cannot be nested")
         try:
-            grid = law_of(node).grid(*values)
             with np.errstate(all="ignore"):
-                mean = grid.expect(
-                    lambda x: self._on_grid(function, variable, as_grid_values(x, variable))
-                )
+                if isinstance(node, Expectation):
+                    parameters = [*map(self.as_floats, node.args[3:])]
+                    return mpmath.mpf(grid_mean(node, parameters, self._on_grid))
+                integrand, variable = self.scope.expose_variables(node).args
+                length = self.point.size(variable.rows) if is_matrix(variable) else 1
+                return mpmath.mpf(grid_integral(integrand, variable, length, self._on_grid))
         except (ValueError, np.linalg.LinAlgError) as problem:
             raise OutOfReach(str(problem)) from None
-        return mpmath.mpf(float(mean))
-
-    def _integral(self, node: Sym) -> Any:
-        if self.arithmetic is not PRECISE or self._length(node.args[1]) > MAX_DIMENSION:
-            raise OutOfReach("the integral has too many dimensions")
-        integrand, variable = self.scope.expose_variables(node).args
-        terms = sp.Add.make_args(integrand)
-        try:
-            with np.errstate(all="ignore"):
-                return mpmath.mpf(sum(self._integrate(term, variable) for term in terms))
-        except ValueError as problem:
-            raise OutOfReach(str(problem)) from None
-
-    def _length(self, variable: Sym) -> int:
-        return self.point.size(variable.rows) if is_matrix(variable) else 1
-
-    def _integrate(self, term: Sym, variable: Sym) -> float:
-        """The factors that decay form a density, under which the rest is averaged."""
-        decaying, rest = sp.sift(
-            sp.Mul.make_args(term),
-            lambda factor: any(node.has(variable) for node in factor.atoms(Normal, sp.exp)),
-            binary=True,
-        )
-
-        def on_grid(factors: list[Sym], points: Any) -> Any:
-            values = points[:, :, None] if is_matrix(variable) else points[:, 0]
-            return self._on_grid(sp.Mul(*factors), variable, values)
-
-        origin = np.zeros(self._length(variable))
-        density = quadrature(lambda x: np.log(on_grid(decaying, x)), origin, _SEARCH_RADIUS)
-        return float(density.mass * density.expect(lambda x: on_grid(rest, x)))
 
     def _by_sympy(self, node: Sym) -> Any:
         """Sums, one-dimensional integrals and the like, in scalars alone."""

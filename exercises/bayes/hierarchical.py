@@ -21,17 +21,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 import scipy
 
-from checker.model import (
-    Array,
-    Dim,
-    Draw,
-    Matrix,
-    data,
-    part,
-    positives,
-    probabilities,
-    vectors,
-)
+from checker.model import Array, Dim, Draw, Matrix, data, part, positives, probabilities, vectors
 from checker.numeric import (
     Deviation,
     WeightedSample,

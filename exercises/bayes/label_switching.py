@@ -18,15 +18,7 @@ import scipy
 
 from checker.model import Array, Draw, Vector, data, distributions, matrices, part, vectors
 from checker.numeric import expect, expect_close, expect_same_up_to_relabelling
-from exercises.bayes.mixture_model import (
-    Deviations,
-    K,
-    Labels,
-    N,
-    S,
-    Weights,
-    log_mean_prior,
-)
+from exercises.bayes.mixture_model import Deviations, K, Labels, N, S, Weights, log_mean_prior
 
 
 def _distinct_means(draw: Draw) -> Any:

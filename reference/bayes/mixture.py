@@ -2,10 +2,8 @@ from typing import Any
 
 import numpy as np
 import scipy
-import sympy as sp
 
-from checker.model import Array, matrices, positives, reals, vectors
-from checker.proof import Proof, Sym, derivative, dot, entrywise, normal, ones, square, total
+from checker.model import Array
 from exercises.bayes.mixture import (
     MeanConditional,
     bayes_mixture_log_joint,
@@ -16,7 +14,8 @@ from exercises.bayes.mixture import (
     mixture_posterior_predictive,
     sample_bayes_mixture,
 )
-from exercises.bayes.mixture_model import MAX_SIGMA, PRIOR_MEAN, PRIOR_PRECISION, K, N
+from exercises.bayes.mixture_model import MAX_SIGMA, PRIOR_MEAN, PRIOR_PRECISION
+from reference.bayes import mixture_derivations as derivations
 from reference.bayes.chains import collect
 from reference.bayes.mixture_gibbs import (
     in_order_of_means,
@@ -27,38 +26,13 @@ from reference.bayes.mixture_gibbs import (
 )
 from reference.gaussians import log_univariate
 
-_PRIOR_PRECISION = sp.Rational(1, 100)
-
-
-def _log_likelihood(x: Sym, members: Sym, mu: Sym, sigma: Sym) -> Sym:
-    """Of one component's points. `members` is 1 for those, and 0 for the rest."""
-    return total(entrywise(lambda x, r: r * sp.log(normal(x, mu, sigma**2)), x, members))
-
-
-def _given_members(given: Sym) -> Sym:
-    return given("r", vectors(N), lambda z, k: (z == k).astype(float))
-
-
-@bayes_mixture_log_joint.derivation
-def derive_joint(proof: Proof, given: Sym, x: Sym, pi: Sym, mu: Sym, sigma: Sym, alpha: Sym) -> Sym:
-    Z, size = given("Z", matrices(N, K), lambda z, pi: np.eye(len(pi))[z]), pi.rows
-    log_pi = entrywise(sp.log, pi)
-    constant = sp.loggamma(size * alpha) - size * sp.loggamma(alpha) - size * sp.log(10)
-    weights = constant + (alpha - 1) * total(log_pi) + total(Z * log_pi)
-    means = total(entrywise(lambda m: sp.log(normal(m, 170, 100)), mu))
-    points = total(entrywise(lambda x, m, s: sp.log(normal(x, m, s**2)), x, Z * mu, Z * sigma))
-    misfit = total(
-        entrywise(lambda x, m, s: ((x - m) / s) ** 2 / 2 + sp.log(s), x, Z * mu, Z * sigma)
-    )
-    collected = constant + dot((alpha - 1) * ones(size) + Z.T * ones(x.rows), log_pi)
-    normalisers = size * sp.log(10) + (size + x.rows) * sp.log(2 * sp.pi) / 2
-    joint = proof.define(
-        "ln p", collected - square(mu - 170 * ones(size)) / 200 - misfit - normalisers
-    )
-    proof.claim("the five factors, with Z the one-hot labels", weights + means + points, joint)
-    proof.step("collect the powers of π", collected + means + points)
-    proof.step("write out the Gaussians", joint)
-    return joint
+bayes_mixture_log_joint.derivation(derivations.derive_joint)
+gibbs_label_conditional.derivation(derivations.derive_label)
+gibbs_weight_conditional.derivation(derivations.derive_weights)
+gibbs_mean_conditional.derivation(derivations.derive_mean)
+gibbs_sigma_log_ratio.derivation(derivations.derive_ratio)
+sample_bayes_mixture.derivation(derivations.derive_sweep)
+mixture_posterior_predictive.derivation(S=2, K=2)(derivations.derive_predictive)
 
 
 @bayes_mixture_log_joint.solution
@@ -68,9 +42,8 @@ def log_joint(x: Array, z: Array, pi: Array, mu: Array, sigma: Array, alpha: flo
     size = len(pi)
     constant = scipy.special.gammaln(size * alpha) - size * scipy.special.gammaln(alpha)
     weights = constant + (alpha - 1) * np.log(pi).sum() + np.log(pi[z]).sum()
-    components = log_univariate(mu, PRIOR_MEAN, 1 / PRIOR_PRECISION).sum() - size * np.log(
-        MAX_SIGMA
-    )
+    means = log_univariate(mu, PRIOR_MEAN, 1 / PRIOR_PRECISION).sum()
+    components = means - size * np.log(MAX_SIGMA)
     return float(weights + components + log_univariate(x, mu[z], sigma[z] ** 2).sum())
 
 
@@ -85,21 +58,6 @@ def narrow_prior(x: Array, z: Array, pi: Array, mu: Array, sigma: Array, alpha: 
 def labels_are_free(x: Array, z: Array, pi: Array, mu: Array, sigma: Array, alpha: float) -> float:
     """A factor is missing: the labels z are random too."""
     return float(log_joint(x, z, pi, mu, sigma, alpha) - np.log(pi[z]).sum())
-
-
-@gibbs_label_conditional.derivation
-def derive_label(proof: Proof, x_i: Sym, pi: Sym, mu: Sym, sigma: Sym) -> Sym:
-    kernel = entrywise(lambda p, m, s: p / s * sp.exp(-(((x_i - m) / s) ** 2) / 2), pi, mu, sigma)
-    r = proof.define("r", kernel / total(kernel))
-    rest = proof.scalar("rest", positive=True)
-
-    def joint(p: Sym, m: Sym, s: Sym) -> Sym:
-        return rest * p * sp.exp(-((x_i - m) ** 2) / (2 * s**2)) / (sp.sqrt(2 * sp.pi) * s)
-
-    joints = entrywise(joint, pi, mu, sigma)
-    proof.claim("the joint at each label, over its sum", joints / total(joints), r)
-    proof.step("the factors that do not hold this label cancel", r)
-    return r
 
 
 @gibbs_label_conditional.solution
@@ -119,18 +77,6 @@ def heights_ignored(x_i: float, pi: Array, mu: Array, sigma: Array) -> Any:
     return label_probabilities(x_i, pi * sigma, mu, sigma)
 
 
-@gibbs_weight_conditional.derivation
-def derive_weights(proof: Proof, given: Sym, alpha: Sym) -> Sym:
-    Z = given("Z", matrices(N, K), lambda z, K: np.eye(K)[z])
-    log_pi = proof.vector("ln π", Z.cols)
-    counts = proof.define("c", alpha * ones(Z.cols) + Z.T * ones(Z.rows))
-    dirichlet = dot(counts - ones(Z.cols), log_pi)
-    terms = (alpha - 1) * total(log_pi) + total(Z * log_pi)
-    proof.claim("the terms in π, with Z the one-hot labels, are a Dirichlet's", terms, dirichlet)
-    proof.step("collect the coefficient of each ln πₖ", dirichlet)
-    return counts
-
-
 @gibbs_weight_conditional.solution
 def weight_counts(z: Array, K: int, alpha: float) -> Array:
     return np.asarray(alpha + np.bincount(z, minlength=K))
@@ -146,25 +92,6 @@ def exponents_returned(z: Array, K: int, alpha: float) -> Array:
 def prior_forgotten(z: Array, K: int, alpha: float) -> Array:
     """Those are the counts alone. The prior adds to them."""
     return weight_counts(z, K, 0.0)
-
-
-def _derive_mean(proof: Proof, x: Sym, members: Sym, sigma: Sym) -> tuple[Sym, Sym]:
-    mu = proof.scalar("μ")
-    precision = proof.define("precision", _PRIOR_PRECISION + total(members) / sigma**2)
-    pull = 170 * _PRIOR_PRECISION + dot(members, x) / sigma**2
-    mean = proof.define("mean", pull / precision)
-    joint = sp.log(normal(mu, 170, 100)) + _log_likelihood(x, members, mu, sigma)
-    gaussian = precision * (mean - mu)
-    proof.claim("in μₖ, the log joint has a log Gaussian's slope", derivative(joint, mu), gaussian)
-    slope = (170 - mu) / 100 + (dot(members, x) - mu * total(members)) / sigma**2
-    proof.step("differentiate, with r marking the component's points", slope)
-    proof.step("collect μ", gaussian)
-    return mean, precision
-
-
-@gibbs_mean_conditional.derivation
-def derive_mean(proof: Proof, given: Sym, x: Sym, sigma_k: Sym) -> tuple[Sym, Sym]:
-    return _derive_mean(proof, x, _given_members(given), sigma_k)
 
 
 @gibbs_mean_conditional.solution
@@ -186,24 +113,6 @@ def all_points_used(x: Array, z: Array, k: int, sigma_k: float) -> MeanCondition
     return component_mean(x, np.full(len(x), k), k, sigma_k)
 
 
-def _derive_ratio(proof: Proof, x: Sym, members: Sym, mu: Sym, old: Sym, new: Sym) -> Sym:
-    squares = total(entrywise(lambda x, r: r * (x - mu) ** 2, x, members))
-    ratio = proof.define(
-        "ratio", total(members) * sp.log(old / new) + squares * (old**-2 - new**-2) / 2
-    )
-    change = _log_likelihood(x, members, mu, new) - _log_likelihood(x, members, mu, old)
-    proof.claim(
-        "in (0, 10) the prior is flat, and only the points marked by r count", change, ratio
-    )
-    proof.step("write out the Gaussians", ratio)
-    return ratio
-
-
-@gibbs_sigma_log_ratio.derivation
-def derive_ratio(proof: Proof, given: Sym, x: Sym, mu_k: Sym, old: Sym, new: Sym) -> Sym:
-    return _derive_ratio(proof, x, _given_members(given), mu_k, old, new)
-
-
 @gibbs_sigma_log_ratio.solution
 def log_ratio(x: Array, z: Array, k: int, mu_k: float, old: float, new: float) -> Any:
     offsets = x[z == k] - mu_k
@@ -223,22 +132,6 @@ def bound_ignored(x: Array, z: Array, k: int, mu_k: float, old: float, new: floa
     """The prior cancels only where it is positive. What is its density above 10?"""
     offsets = x[z == k] - mu_k
     return sigma_log_ratio(len(offsets), offsets @ offsets, old, new)
-
-
-@sample_bayes_mixture.derivation
-def derive_sweep(proof: Proof, given: Sym, implements: Sym, x: Sym) -> None:
-    members = given("r", vectors(N), lambda x: (x > PRIOR_MEAN).astype(float))
-    old = given("old", positives(), lambda x: x.std() / 2)
-    mean, precision = _derive_mean(proof, x, members, old)
-    implements(mean, lambda x, r, old: mean_conditional(r.sum(), r @ x, old, PRIOR_PRECISION)[0])
-    implements(
-        precision, lambda x, r, old: mean_conditional(r.sum(), r @ x, old, PRIOR_PRECISION)[1]
-    )
-    mu, new = proof.scalar("mu"), proof.scalar("new", positive=True)
-    implements(
-        _derive_ratio(proof, x, members, mu, old, new),
-        lambda x, r, mu, old, new: sigma_log_ratio(r.sum(), r @ (x - mu) ** 2, old, new),
-    )
 
 
 def unordered_draws(
@@ -266,24 +159,6 @@ def means_sorted_alone(x: Array, K: int, alpha: float, n: int, rng: np.random.Ge
     draws = unordered_draws(x, K, alpha, PRIOR_PRECISION, n, rng)
     draws[:, K : 2 * K].sort()
     return draws
-
-
-@mixture_posterior_predictive.derivation(S=2, K=2)
-def derive_predictive(proof: Proof, given: Sym, pi: Sym, mu: Sym, sigma: Sym) -> Sym:
-    x_new = given("x_new", reals(), value=lambda mu: mu.mean() + 1)
-    components = [*zip(pi, mu, sigma, strict=True)]
-    predictive = proof.define_function(
-        "p", lambda at: sum(p * normal(at, m, s**2) for p, m, s in components) / pi.rows
-    )
-    density = predictive(x_new)
-    below = (p * (1 + sp.erf((x_new - m) / (s * sp.sqrt(2)))) / 2 for p, m, s in components)
-    proof.claim(
-        "pick a draw, then a label, then a point: the slope of the chance that it is below x_new",
-        derivative(sum(below) / pi.rows, x_new),
-        density,
-    )
-    proof.step("the slope of each Gaussian's distribution function is its density", density)
-    return predictive
 
 
 @mixture_posterior_predictive.solution

@@ -19,13 +19,7 @@ import numpy as np
 
 from checker.model import Array, Dim, Scale, covariances, matrices, part, sizes, vectors
 from checker.numeric.pictures import gaussians
-from exercises.mml.ch06.linear_gaussians import (
-    Gaussian,
-    by_bayes_rule,
-    moments,
-    regressed,
-    sources,
-)
+from exercises.mml.ch06.linear_gaussians import Gaussian, by_bayes_rule, moments, regressed, sources
 
 D, E, STEPS = Dim("D", max=3), Dim("E", max=3), Dim("T", max=3)
 UNIT = Scale()

@@ -15,13 +15,7 @@ from typing import Annotated
 
 from checker.model import Array, Dim, Scale, covariances, matrices, part, vectors
 from checker.numeric.pictures import gaussians
-from exercises.mml.ch06.linear_gaussians import (
-    Gaussian,
-    by_bayes_rule,
-    moments,
-    regressed,
-    sources,
-)
+from exercises.mml.ch06.linear_gaussians import Gaussian, by_bayes_rule, moments, regressed, sources
 
 D, E, F = Dim("D", max=3), Dim("E", max=4), Dim("F", max=3)
 UNIT = Scale()

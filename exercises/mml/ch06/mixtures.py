@@ -6,16 +6,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from checker.model import (
-    Array,
-    Dim,
-    Draw,
-    covariances,
-    distributions,
-    matrices,
-    stacked,
-    vectors,
-)
+from checker.model import Array, Dim, Draw, covariances, distributions, matrices, stacked, vectors
 from checker.numeric import log_normal
 
 K, D = Dim("K", max=3), Dim("D", min=2, max=2)

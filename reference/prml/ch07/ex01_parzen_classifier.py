@@ -1,14 +1,7 @@
 import numpy as np
 
 from checker.model import Array, vectors
-from checker.proof import (
-    Proof,
-    Sym,
-    dot,
-    ones,
-    square,
-    total,
-)
+from checker.proof import Proof, Sym, dot, ones, square, total
 from exercises.prml.ch07.ex01_parzen_classifier import Kernel, N, Rule, linear_rule, parzen_score
 
 

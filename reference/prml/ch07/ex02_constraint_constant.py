@@ -2,14 +2,7 @@ import numpy as np
 import sympy as sp
 
 from checker.model import Array
-from checker.proof import (
-    Proof,
-    Sym,
-    diag,
-    dot,
-    ones,
-    square,
-)
+from checker.proof import Proof, Sym, diag, dot, ones, square
 from exercises.prml.ch07.ex02_constraint_constant import Rescaled, rescale
 from reference.prml.ch07.svm import SolvedClassifier
 

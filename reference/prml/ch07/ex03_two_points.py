@@ -1,12 +1,7 @@
 import numpy as np
 
 from checker.model import Array
-from checker.proof import (
-    Proof,
-    Sym,
-    dot,
-    square,
-)
+from checker.proof import Proof, Sym, dot, square
 from exercises.prml.ch07.ex03_two_points import Plane, two_point_svm
 
 

@@ -2,12 +2,7 @@ import numpy as np
 import sympy as sp
 
 from checker.model import Array
-from checker.proof import (
-    Proof,
-    Sym,
-    square,
-    total,
-)
+from checker.proof import Proof, Sym, square, total
 from exercises.prml.ch07.ex05_margin_from_dual_value import (
     margin_from_dual_value,
     margin_from_weights,

@@ -3,14 +3,7 @@ import scipy
 import sympy as sp
 
 from checker.model import Array
-from checker.proof import (
-    Proof,
-    Sym,
-    entrywise,
-    ones,
-    square,
-    total,
-)
+from checker.proof import Proof, Sym, entrywise, ones, square, total
 from exercises.prml.ch07.ex06_logistic_error import label_probability, regularised_error
 from reference.expressions import sigmoid
 

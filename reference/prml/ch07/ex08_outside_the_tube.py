@@ -2,14 +2,7 @@ import numpy as np
 import sympy as sp
 
 from checker.model import Array, vectors
-from checker.proof import (
-    Proof,
-    Sym,
-    diag,
-    entrywise,
-    inv,
-    ones,
-)
+from checker.proof import Proof, Sym, diag, entrywise, inv, ones
 from exercises.prml.ch07.ex08_outside_the_tube import Multipliers, P, multipliers_from_residuals
 
 

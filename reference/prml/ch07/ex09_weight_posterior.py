@@ -1,10 +1,7 @@
 import numpy as np
 
 from checker.model import Array
-from checker.proof import (
-    Proof,
-    Sym,
-)
+from checker.proof import Proof, Sym
 from exercises.prml.ch07.ex09_weight_posterior import Posterior, rvm_posterior
 from reference.prml.ch07.rvm import Regression, posterior
 

@@ -2,12 +2,7 @@ import numpy as np
 import sympy as sp
 
 from checker.model import Array
-from checker.proof import (
-    Proof,
-    Sym,
-    integral,
-    normal,
-)
+from checker.proof import Proof, Sym, integral, normal
 from exercises.prml.ch07.ex10_evidence import Square, complete_square, rvm_log_evidence
 from reference.prml.ch07.rvm import Regression, marginal_covariance, posterior
 

@@ -1,15 +1,7 @@
 import numpy as np
 
 from checker.model import Array
-from checker.proof import (
-    Proof,
-    Sym,
-    dot,
-    integral,
-    inv,
-    normal,
-    quad,
-)
+from checker.proof import Proof, Sym, dot, integral, inv, normal, quad
 from exercises.prml.ch07.ex14_predictive import Prediction, rvm_predict
 from reference.prml.ch07.rvm import Regression, posterior
 

@@ -2,17 +2,7 @@ import numpy as np
 import sympy as sp
 
 from checker.model import Array, covariances, positives, vectors
-from checker.proof import (
-    Proof,
-    Sym,
-    det,
-    diag,
-    dot,
-    identity,
-    inv,
-    normal,
-    quad,
-)
+from checker.proof import Proof, Sym, det, diag, dot, identity, inv, normal, quad
 from exercises.prml.ch07.ex15_one_hyperparameter import Factors, rvm_lambda, sparsity_quality
 from exercises.prml.ch07.rvm import N
 from reference.prml.ch07.rvm import column_evidence, marginal_covariance

@@ -2,11 +2,7 @@ import numpy as np
 import sympy as sp
 
 from checker.model import positives
-from checker.proof import (
-    Proof,
-    Sym,
-    derivative,
-)
+from checker.proof import Proof, Sym, derivative
 from exercises.prml.ch07.ex16_best_precision import best_alpha, curvature_at_best, d2_lambda
 from reference.prml.ch07.rvm import column_evidence
 

@@ -1,13 +1,7 @@
 import numpy as np
 
 from checker.model import Array
-from checker.proof import (
-    Proof,
-    Sym,
-    dot,
-    identity,
-    inv,
-)
+from checker.proof import Proof, Sym, dot, identity, inv
 from exercises.prml.ch07.ex17_sparsity_by_woodbury import Factors, S_and_Q
 from exercises.prml.ch07.rvm import WEIGHT_PRECISIONS
 from reference.prml.ch07.rvm import Regression

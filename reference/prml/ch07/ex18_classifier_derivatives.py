@@ -2,14 +2,7 @@ import numpy as np
 import scipy
 
 from checker.model import Array
-from checker.proof import (
-    Proof,
-    Sym,
-    derivative,
-    diag,
-    dot,
-    entrywise,
-)
+from checker.proof import Proof, Sym, derivative, diag, dot, entrywise
 from exercises.prml.ch07.ex18_classifier_derivatives import grad_log_posterior, hess_log_posterior
 from reference.prml.ch07.rvm_classifier import derive_gradient
 

@@ -3,18 +3,7 @@ import scipy
 import sympy as sp
 
 from checker.model import Array, vectors
-from checker.proof import (
-    Proof,
-    Sym,
-    derivative,
-    det,
-    diag,
-    diagonal_of,
-    dot,
-    inv,
-    ones,
-    trace,
-)
+from checker.proof import Proof, Sym, derivative, det, diag, diagonal_of, dot, inv, ones, trace
 from exercises.prml.ch07.ex19_classifier_reestimation import evidence_grad_fixed_B, update_alpha
 from exercises.prml.ch07.rvm import DESIGNS, N
 from exercises.prml.ch07.rvm_classifier import LABELS

@@ -7,18 +7,7 @@ import numpy as np
 import sympy as sp
 
 from checker.model import Array
-from checker.proof import (
-    Proof,
-    Sym,
-    det,
-    diag,
-    dot,
-    identity,
-    inv,
-    normal,
-    quad,
-    square,
-)
+from checker.proof import Proof, Sym, det, diag, dot, identity, inv, normal, quad, square
 
 
 def posterior(Phi: Array, t: Array, alpha: Array, beta: float) -> tuple[Array, Array]:

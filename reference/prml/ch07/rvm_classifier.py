@@ -2,15 +2,7 @@
 
 import sympy as sp
 
-from checker.proof import (
-    Proof,
-    Sym,
-    derivative,
-    diag,
-    dot,
-    entrywise,
-    total,
-)
+from checker.proof import Proof, Sym, derivative, diag, dot, entrywise, total
 from reference.expressions import sigmoid
 
 

@@ -29,7 +29,8 @@ def sum_product(
     graph: FactorGraph, relay: Callable[[Link, Array], Array] = lambda _, message: message
 ) -> Messages:
     """Every message, unscaled. `relay` sees each that is a sum, and returns what is passed on."""
-    neighbours, messages = neighbours_in(scopes_of(graph)), Messages()
+    neighbours = neighbours_in(scopes_of(graph))
+    messages: Messages = {}
     for sender, receiver in two_passes(neighbours, next(iter(graph))):
         factor, variable = (sender, receiver) if sender in graph else (receiver, sender)
         scope, table = graph[factor]

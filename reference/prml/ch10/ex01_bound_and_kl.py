@@ -87,4 +87,4 @@ def kl_reversed(x: float, v0: float, s2: float, m_q: float, v_q: float) -> Decom
 def entropy_left_out(x: float, v0: float, s2: float, m_q: float, v_q: float) -> Decomposition:
     """Your L is the mean of ln p(x, z) alone. The q in the denominator contributes too."""
     L, KL = solve(x, v0, s2, m_q, v_q)
-    return Decomposition(L - np.log(2 * np.pi * np.e * v_q) / 2, KL)
+    return Decomposition(L - (np.log(2 * np.pi * v_q) + 1) / 2, KL)

@@ -1,10 +1,10 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import sympy as sp
 
 from checker.model import Array, covariances, matrices, positives, stacked
-from checker.proof import Proof, Sym, det, dot, flatten, identity, inv, stack, trace
+from checker.proof import Proof, Sym, inv
 from exercises.prml.ch10.ex28_exponential_family_form import (
     K,
     Posterior,
@@ -14,84 +14,19 @@ from exercises.prml.ch10.ex28_exponential_family_form import (
     post_from_chi,
 )
 from exercises.prml.ch10.variational_mixture import D, PriorTuple
-from reference.prml.ch10.variational_mixture_symbols import (
-    LOG_2PI,
-    Law,
-    Statistics,
-    prior_law,
+from reference.prml.ch10.exponential_family_symbols import (
+    Block,
+    any_components,
+    block_product,
+    chi_block,
+    component,
+    derive_joint,
+    derive_product,
+    eta_block,
+    log_kernels,
+    u_block,
 )
-
-# Three scalars, a vector and a symmetric matrix.
-Block = tuple[Sym, Sym, Sym, Sym, Sym]
-# A component's ln π_k, and its μ_k and Λ_k.
-Component = tuple[Sym, Statistics]
-
-
-def _flat(blocks: Iterable[Block]) -> Sym:
-    pieces = ((*(c * identity(1) for c in counts), v, flatten(M)) for *counts, v, M in blocks)
-    return stack(*(piece for block in pieces for piece in block))
-
-
-def _eta(log_pi: Sym, at: Statistics) -> Block:
-    pull = at.precision * at.mu
-    return log_pi, at.log_det / 2, -dot(at.mu, pull) / 2, pull, -at.precision / 2
-
-
-def _u(x: Sym, z_k: Sym) -> Block:
-    return z_k, z_k, z_k, z_k * x, z_k * x * x.T
-
-
-def _chi(alpha: Sym, law: Law) -> Block:
-    first = law.beta * law.m
-    return alpha - 1, law.nu - law.m.rows, law.beta, first, inv(law.W) + first * law.m.T
-
-
-def _product(eta: Block, other: Block) -> Sym:
-    counts = sum(a * b for a, b in zip(eta[:3], other[:3], strict=True))
-    return counts + dot(eta[3], other[3]) + trace(eta[4] * other[4])
-
-
-def _component(pi_k: Sym, mu_k: Sym, Lam_k: Sym) -> Component:
-    return sp.log(pi_k), Statistics(mu_k, Lam_k, sp.log(det(Lam_k)))
-
-
-def _any_components(proof: Proof, count: int, size: Sym) -> list[Component]:
-    return [
-        _component(
-            proof.scalar(f"π[{k}]", positive=True),
-            proof.vector(f"μ[{k}]", size),
-            proof.covariance(f"Λ[{k}]", size),
-        )
-        for k in range(count)
-    ]
-
-
-def _derive_product(
-    proof: Proof,
-    title: str,
-    parts: Sequence[Component],
-    name: str,
-    blocks: Sequence[Block],
-    goal: Sym,
-) -> tuple[Sym, Sym]:
-    """ηᵀ times the vector of these blocks is `goal`. Returns the names of both vectors."""
-    etas = [_eta(*part) for part in parts]
-    eta, other = proof.define("η", _flat(etas)), proof.define(name, _flat(blocks))
-    proof.claim(title, dot(eta, other), goal)
-    proof.step(
-        "go block by block: flattened matrices give a trace", sum(map(_product, etas, blocks))
-    )
-    proof.step("the last three terms of a block hold a square, multiplied out", goal)
-    return eta, other
-
-
-def _derive_joint(proof: Proof, parts: Sequence[Component], x: Sym, z: Sym) -> tuple[Sym, Sym]:
-    exponent = sum(
-        z_k * (log_pi + at.log_likelihood(x) + x.rows * LOG_2PI / 2)
-        for z_k, (log_pi, at) in zip(z, parts, strict=True)
-    )
-    title = "ηᵀu is ∑_k z_k ln[π_k N(x | μ_k, Λ_k⁻¹)], without the constant"
-    return _derive_product(proof, title, parts, "u", [_u(x, z_k) for z_k in z], exponent)
+from reference.prml.ch10.variational_mixture_symbols import LOG_2PI, Law, Statistics, prior_law
 
 
 def _joined(blocks: Iterable[tuple[Array | float, ...]]) -> Array:
@@ -110,7 +45,7 @@ def _changed(
 @mixture_eta.derivation(K=2)
 def derive_eta(proof: Proof, pi: Sym, mu: list[Sym], Lam: list[Sym]) -> Sym:
     x, z = proof.vector("x", mu[0].rows), [proof.scalar(f"z[{k}]") for k in range(len(mu))]
-    return _derive_joint(proof, [*map(_component, pi, mu, Lam)], x, z)[0]
+    return derive_joint(proof, [*map(component, pi, mu, Lam)], x, z)[0]
 
 
 @mixture_eta.solution
@@ -141,7 +76,7 @@ def one_cross_term(pi: Array, mu: Array, Lam: Array) -> Array:
 
 @mixture_u.derivation(K=2)
 def derive_u(proof: Proof, x: Sym, z: Sym) -> Sym:
-    return _derive_joint(proof, _any_components(proof, len(z), x.rows), x, z)[1]
+    return derive_joint(proof, any_components(proof, len(z), x.rows), x, z)[1]
 
 
 @mixture_u.solution
@@ -167,18 +102,13 @@ def components_interleaved(x: Array, z: Array) -> Array:
     return u(x, z).reshape(len(z), -1).T.ravel()
 
 
-def _log_kernels(parts: Sequence[Component], alphas: Sequence[Sym], laws: Sequence[Law]) -> Sym:
-    factors = zip(parts, alphas, laws, strict=True)
-    return sum((alpha - 1) * log_pi + at.log_kernel(law) for (log_pi, at), alpha, law in factors)
-
-
 @chi_prior.derivation(K=2)
 def derive_prior(proof: Proof, given: Sym, K: int) -> Sym:
     alpha0, law = given("α0", positives(), lambda prior: prior[0]), prior_law(given)
-    parts = _any_components(proof, K, law.m.rows)
-    log_prior = _log_kernels(parts, [alpha0] * K, [law] * K)
+    parts = any_components(proof, K, law.m.rows)
+    log_prior = log_kernels(parts, [alpha0] * K, [law] * K)
     title = "ηᵀχ0 is ln p(π, μ, Λ), without the constant"
-    return _derive_product(proof, title, parts, "χ0", [_chi(alpha0, law)] * K, log_prior)[1]
+    return derive_product(proof, title, parts, "χ0", [chi_block(alpha0, law)] * K, log_prior)[1]
 
 
 @chi_prior.solution
@@ -243,24 +173,26 @@ def derive_post(proof: Proof, given: Sym, K: int, D: Sym) -> tuple[Sym, ...]:
         beta, m = proof.define(f"β[{k}]", strength), proof.define(f"m[{k}]", first / strength)
         W = proof.define(f"W[{k}]", inv(second - first * first.T / strength))
         laws.append(Law(beta, m, W, proof.define(f"ν[{k}]", degrees + D)))
-    parts = _any_components(proof, K, D)
+    parts = any_components(proof, K, D)
     title = "ηᵀχ is ln q(π, μ, Λ), without the constant"
-    _derive_product(proof, title, parts, "χ", blocks, _log_kernels(parts, alphas, laws))
+    derive_product(proof, title, parts, "χ", blocks, log_kernels(parts, alphas, laws))
 
     # The two updates that the exercise set out to recover.
     x, r, law = proof.vector("x", D), proof.scalar("r", positive=True), laws[0]
-    moved = [a + b for a, b in zip(_chi(alphas[0], law), _u(x, r), strict=True)]
+    moved = [a + b for a, b in zip(chi_block(alphas[0], law), u_block(x, r), strict=True)]
     update = inv(law.W) + law.beta * r / (law.beta + r) * (x - law.m) * (x - law.m).T
     title = "adding r·u for a point adds r to α, ν and β, and makes W⁻¹ that of [10.62]"
     proof.claim(title, moved[4] - moved[3] * moved[3].T / moved[2], update)
     proof.step("multiply out, and gather the terms in x − m", update)
     mean = Statistics(law.m, law.nu * law.W, proof.scalar("lnΛ̃"), D / law.beta)
     log_pi, origin = proof.scalar("lnπ̃"), sp.ZeroMatrix(D, 1)
-    natural = _eta(log_pi, mean)
+    natural = eta_block(log_pi, mean)
     mean_eta = (*natural[:2], -mean.square(origin) / 2, *natural[3:])
     log_rho = log_pi + mean.log_likelihood(x) + D * LOG_2PI / 2
     proof.claim(
-        "E[η]ᵀu is ln ρ of [10.46], without the constant", _product(mean_eta, _u(x, 1)), log_rho
+        "E[η]ᵀu is ln ρ of [10.46], without the constant",
+        block_product(mean_eta, u_block(x, 1)),
+        log_rho,
     )
     proof.step("complete the square in x", log_rho)
     return alphas, *([getattr(law, name) for law in laws] for name in Posterior._fields[1:])

@@ -40,7 +40,7 @@ def gamma_term(a: float, b: float, shape: float, rate: float) -> float:
 
 
 def gaussian_entropy(S: Array) -> float:
-    return float(np.linalg.slogdet(2 * np.pi * np.e * S)[1] / 2)
+    return float(np.linalg.slogdet(2 * np.pi * S)[1] + len(S)) / 2
 
 
 def log_mean_excess(shape: float) -> float:
