@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 def capped(function: Callable[[], Result], seconds: int = 5, megabytes: int = 300) -> Result:
-    """Its result or its exception, from a child process. Passing either cap is an AssertionError."""
+    """Its result or exception, from a child process. Passing either cap is an AssertionError."""
     ours, theirs = multiprocessing.Pipe()
 
     def run() -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from checker.runtime.plain import Opaque, Sampled
+from checker.runtime.plain import Opaque, Sampled, plain
 from checker.runtime.trees import Tree
 
 _EXTREMES = [0, 1, -1, 2, 0.5, 1e-320, 1e-170, 1e154, 1e308, -1e308, np.inf, -np.inf, np.nan, 1j]
@@ -87,7 +87,7 @@ class Spoiling:
 
     def of(self, value: Any, depth: int = 0) -> Any:
         if isinstance(value, Sampled):
-            return Sampled(tuple(self.of(each, depth) for each in value.values))
+            return Sampled(tuple(plain(self.of(each, depth)) for each in value.values))
         if depth < len(self.path) and isinstance(value, list | tuple | dict) and value:
             items = dict(value) if isinstance(value, dict) else dict(enumerate(value))
             key = [*items][self.path[depth] % len(items)]

@@ -1,5 +1,6 @@
 """Markdown and LaTeX, through the audit and both ways of typesetting."""
 
+import re
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -14,9 +15,10 @@ from checker.review.writing import typeset
 from checker.running.notebooks import Cell
 
 _SECONDS = 0.5
+_ROOT = Path(__file__).parents[2]
 _CASES = [
     text
-    for path in sorted((Path(__file__).parents[2] / "tests/audit_cases").glob("*.txt"))
+    for path in sorted((_ROOT / "tests/audit_cases").glob("*.txt"))
     for _, text, _ in read_batch(path)
 ]
 _ATOMS = (
@@ -44,7 +46,10 @@ _PROSE = [
     *("Let ", " where ", " and ", " be symmetric", " is a vector", " independent ", " not "),
     *(" with zero mean and variance ", " with respect to ", " show that ", " for all "),
 ]
-_PIECES = [*_ATOMS.split(), *_SIGNS.split(), *_MARKS.split() * 2, *_PROSE * 2]
+# Each command that the audit's source spells out, so that a new one is tried too.
+_SOURCE = "".join(p.read_text(encoding="utf-8") for p in (_ROOT / "checker/audit").glob("*.py"))
+_COMMANDS = sorted({f"{name} " for name in re.findall(r"\\[A-Za-z]{2,}", _SOURCE)})
+_PIECES = [*_ATOMS.split(), *_SIGNS.split(), *_MARKS.split() * 2, *_PROSE * 2, *_COMMANDS]
 
 
 def _filled(form: str, operands: list[str]) -> str:

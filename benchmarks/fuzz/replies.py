@@ -100,9 +100,9 @@ def run(script: Script) -> list[str]:
     messages: list[Any] = [{"type": "Loaded", "defined_in": {script.part: [0]}, "problems": []}]
     room = 2 * 10**7
     for number, answer in enumerate(right):
-        for spoiling in script.spoilings if number % script.stride == 0 and room > 0 else ():
-            answer = spoiling.of(answer)
         try:
+            for spoiling in script.spoilings if number % script.stride == 0 and room > 0 else ():
+                answer = spoiling.of(answer)
             messages.append({"type": "Answer", "value": encode(plain(answer))})
         except TooLarge:
             messages.append({"type": "Failed", "kind": "ValueError", "message": "", "where": ""})
