@@ -42,7 +42,9 @@ class ForkLauncher:
                 start_new_session=True,
             )
         if secrets is not None:
-            self._request({"policy": vars(policy_for(own_installation(), secrets))})
+            policy = policy_for(own_installation(), secrets)
+            scratches = Path(tempfile.gettempdir()).resolve()
+            self._request({"policy": vars(policy), "scratches": str(scratches)})
 
     def preload(self, modules: Iterable[str]) -> None:
         if new := [module for module in modules if module not in self._preloaded]:

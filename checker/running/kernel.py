@@ -32,6 +32,7 @@ def _load():
     import importlib.util, sys
     spec = importlib.util.spec_from_file_location("checker_runtime", {runtime.__file__!r})
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    importlib.import_module("checker_runtime.file_calls").mend_file_calls()
     return importlib.import_module("checker_runtime.serve").serve_in_kernel
 _serve = _load()
 del _load

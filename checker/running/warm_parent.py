@@ -20,8 +20,10 @@ from traitlets.config import Config
 
 from checker.running.rehearsals import REHEARSALS
 from checker.runtime.channel import framed
+from checker.runtime.file_calls import mend_file_calls
 from checker.runtime.serve import serve
 from checker.runtime.unattended import make_unattended
+from checker.sandbox.landlock import SharedLayer, abi
 from checker.sandbox.linux import confine, prepare
 from checker.sandbox.policy import Policy
 from checker.sandbox.privileges import die_with_parent
@@ -34,7 +36,7 @@ def main(descriptor: int) -> None:
     control = socket.socket(fileno=descriptor)
     gc.disable()
     shell = _shell()
-    policy, children = None, set()
+    policy, layer, children = None, None, set()
     while True:
         data, descriptors, _, _ = socket.recv_fds(control, _MAX_REQUEST, 1)
         match json.loads(data or "null"):
@@ -42,15 +44,19 @@ def main(descriptor: int) -> None:
                 for module in modules:
                     with suppress(Exception):
                         REHEARSALS.get(module, id)(importlib.import_module(module))
-            case {"policy": fields}:
+            case {"policy": fields, "scratches": scratches}:
                 policy = Policy(**fields)
                 prepare()
+                layer = SharedLayer(policy, Path(scratches)) if abi() else None
+                mend_file_calls()
             case {"fork": request}:
+                if layer:
+                    layer.admit(request["scratch"])
                 # Frozen objects are never scanned, so their pages stay shared with the child.
                 gc.freeze()
                 if (pid := os.fork()) == 0:
                     control.detach()
-                    _become_student(shell, descriptors[0], policy, request)
+                    _become_student(shell, descriptors[0], policy, layer, request)
                 os.close(descriptors[0])
                 children.add(pid)
                 control.send(str(pid).encode())
@@ -72,10 +78,14 @@ def _shell() -> Any:
     return shell
 
 
-def _become_student(shell: Any, channel: int, policy: Policy | None, request: Any) -> NoReturn:
+def _become_student(
+    shell: Any, channel: int, policy: Policy | None, layer: SharedLayer | None, request: Any
+) -> NoReturn:
     try:
         os.setsid()
-        os.dup2(channel, _CHANNEL)
+        if layer:
+            policy = layer.enforce()
+        channel = os.dup2(channel, _CHANNEL)
         os.closerange(_CHANNEL + 1, 2**16)
         os.dup2(1, 2)
         os.environ.update(request["environment"])
@@ -88,6 +98,6 @@ def _become_student(shell: Any, channel: int, policy: Policy | None, request: An
         serve(shell, _CHANNEL)
     except BaseException as error:
         reason = "".join(traceback.format_exception_only(error)).strip()
-        os.write(_CHANNEL, framed({"type": "Failed", "kind": reason, "message": "", "where": ""}))
+        os.write(channel, framed({"type": "Failed", "kind": reason, "message": "", "where": ""}))
     finally:
         os._exit(1)

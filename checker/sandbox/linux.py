@@ -7,35 +7,28 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-import landlockpy
 import seccompy
-from landlockpy import AccessFS, Ruleset, Scope
 
+from checker.sandbox import landlock
 from checker.sandbox.policy import Policy
 from checker.sandbox.privileges import die_with_parent, drop_privileges
 from checker.sandbox.syscalls import restrict_syscalls, shared_filter
 
 MAX_OPEN_FILES = 256
-
-_READ_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
-_SCRATCH = (
-    *(AccessFS.READ_FILE, AccessFS.READ_DIR, AccessFS.WRITE_FILE, AccessFS.TRUNCATE),
-    *(AccessFS.MAKE_REG, AccessFS.MAKE_DIR, AccessFS.MAKE_SOCK, AccessFS.REFER),
-    *(AccessFS.REMOVE_FILE, AccessFS.REMOVE_DIR),
-)
+_OOM_SCORE = Path("/proc/self/oom_score_adj")
 
 
 def method() -> str:
     """The name under which results record this sandbox."""
-    if landlockpy.supported():
-        return f"Landlock (ABI {landlockpy.abi_version()}) and seccomp"
+    if landlock.abi():
+        return f"Landlock (ABI {landlock.abi()}) and seccomp"
     return "a separate user and seccomp"
 
 
 def prepare(is_kernel: bool = False) -> None:
     """The slow part of confinement, which a parent can do once for all its children."""
     # Each binding runs ldconfig, to find libc, the first time that it is used.
-    landlockpy.supported()
+    landlock.abi()
     if seccompy.supported():
         shared_filter(is_kernel)
 
@@ -51,12 +44,12 @@ def confine(policy: Policy, scratch: Path, disk_bytes: int, is_kernel: bool = Fa
             resource.setrlimit(limit, (value, value))
     # If the machine runs out of memory, this process is ended before the grader.
     with suppress(OSError):
-        Path("/proc/self/oom_score_adj").write_text("1000")
-    has_landlock = landlockpy.supported()
+        _OOM_SCORE.write_bytes(b"1000")
+    has_landlock = bool(landlock.abi())
     drop_privileges(scratch, has_landlock)
     die_with_parent()
     if has_landlock:
-        _restrict_files(policy, scratch)
+        landlock.restrict_files(policy, scratch)
     restrict_syscalls(is_kernel)
 
 
@@ -65,23 +58,6 @@ def command(policy: Policy, scratch: Path, disk_bytes: int, kernel: list[str]) -
     settings = scratch / ".sandbox.json"
     settings.write_text(json.dumps([vars(policy), str(scratch), disk_bytes]))
     return [sys.executable, "-P", "-m", __name__, str(settings), *kernel]
-
-
-def _restrict_files(policy: Policy, scratch: Path) -> None:
-    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-        for path in policy.readable:
-            with suppress(FileNotFoundError, PermissionError):
-                is_folder = Path(path).is_dir()
-                rules.allow_path(path, _READ_FILE | AccessFS.READ_DIR if is_folder else _READ_FILE)
-        for path in policy.listable:
-            rules.allow_path(path, AccessFS.READ_DIR)
-        with suppress(FileNotFoundError):
-            # scikit-learn reads this. It is held open, since /proc may otherwise make a new inode.
-            os.set_inheritable(os.open("/proc/self/maps", os.O_PATH), True)
-            rules.allow_path("/proc/self/maps", AccessFS.READ_FILE)
-        rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
-        rules.allow_path(scratch, AccessFS(sum(_SCRATCH)))
-        rules.restrict()
 
 
 def _run_kernel(settings: Path, kernel: list[str]) -> None:

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-import landlockpy
-
-SHARED_FOLDERS = [*map(Path, ("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock"))]
+from checker.sandbox import landlock
+from checker.sandbox.policy import SHARED_FOLDERS
 
 
 @contextmanager
@@ -21,7 +20,7 @@ def closed_to_others(private: Iterable[Path]) -> Iterator[None]:
             folder.chmod(mode)
             undo.callback(folder.chmod, before)
 
-        if os.geteuid() == 0 and not landlockpy.supported():
+        if os.geteuid() == 0 and not landlock.abi():
             for folder in private:
                 close(folder, 0o700)
             # gVisor may show everyone's environment to all. Linux does not, and shares this mode.

@@ -13,6 +13,8 @@ _SYSTEM = (
     *("/etc/localtime", "/usr/share/zoneinfo", "/etc/mime.types", "/usr/share/fonts"),
     *("/dev/urandom", "/dev/zero", "/proc/cpuinfo", "/sys/devices/system/cpu"),
 )
+# Where a system usually lets everyone write.
+SHARED_FOLDERS = [*map(Path, ("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock"))]
 
 
 @dataclass(frozen=True)
