@@ -13,8 +13,9 @@ COPY --from=course reference /opt/checker/checker/bundled/reference
 
 # Without Landlock, file modes keep the promise: students run as another user, who can enter
 # neither the course nor /class, and can write in no shared folder.
-RUN chmod 700 /opt/checker/checker/bundled && mkdir -m 700 /class && chmod 755 /tmp /var/tmp
+RUN chmod 700 /opt/checker/checker/bundled && mkdir -m 700 /class && chmod 755 /tmp /var/tmp /run/lock
 
 ENV PYTHONPATH=/opt/checker
 WORKDIR /class
-ENTRYPOINT ["python", "-m", "checker"]
+# Docker mounts these two afresh at each start.
+ENTRYPOINT ["sh", "-c", "chmod -f 755 /dev/mqueue /dev/shm; exec python -m checker \"$@\"", "sh"]

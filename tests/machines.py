@@ -8,12 +8,15 @@ import errno
 import os
 import shutil
 import stat
+import subprocess
 import sys
+import threading
+from contextlib import suppress
 from pathlib import Path
 
 import seccompy
 
-from checker.sandbox.modes import SHARED_FOLDERS
+from checker.sandbox.policy import SHARED_FOLDERS
 
 ORDINARY_USER = 54321
 CLONE_NEWNS, MS_BIND, MS_REC, MS_PRIVATE = 0x20000, 0x1000, 0x4000, 0x40000
@@ -57,6 +60,21 @@ def deny(syscall, error):
     rules.load()
 
 
+def run_at_abi(abi, command):
+    """Every process is told this version, so it asks the kernel to handle only those rights."""
+    rules = seccompy.Filter(flags=seccompy.FilterFlag.NEW_LISTENER)
+    rules.notify("landlock_create_ruleset", args=[(2, seccompy.CmpOp.MASKED_EQ, 1, 1)])
+    listener = rules.load()
+
+    def answer():
+        while True:
+            with suppress(OSError):  # The asker was killed.
+                listener.respond(listener.recv().id, val=abi)
+
+    threading.Thread(target=answer, daemon=True).start()
+    os._exit(subprocess.run(command).returncode)
+
+
 def main(features, command):
     here = Path.cwd()
     needed = sorted({Path(sys.base_prefix).resolve(), Path(sys.prefix).resolve(), CHECKOUT, here})
@@ -80,6 +98,8 @@ def main(features, command):
         deny("unshare", errno.EPERM)
     if "no landlock" in features:
         deny("landlock_create_ruleset", errno.ENOSYS)
+    if "landlock refused" in features:
+        deny("landlock_create_ruleset", errno.EPERM)
     if "user" in features:
         for path in (here, *here.rglob("*")):
             os.chown(path, ORDINARY_USER, ORDINARY_USER)
@@ -88,6 +108,9 @@ def main(features, command):
         os.setuid(ORDINARY_USER)
         os.environ["HOME"] = str(here)
     os.chdir(here)
+    for feature in features:
+        if feature.startswith("abi "):
+            run_at_abi(int(feature.removeprefix("abi ")), command)
     os.execv(command[0], command)
 
 

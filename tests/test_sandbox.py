@@ -24,6 +24,17 @@ from checker.sandbox.policy import Installation, policy_for
 
 pytestmark = needs_linux
 
+TIDY = """import os, pathlib, shutil
+os.makedirs("old/plots"), os.mkdir("new")
+pathlib.Path("old/plots/a").write_text("first"), pathlib.Path("b").write_text("second")
+os.rename("old/plots", "new/plots")
+pathlib.Path("b").replace("new/plots/a")
+shutil.move("new/plots/a", "old")
+assert sorted(map(str, pathlib.Path().glob("[nob]*/**/*"))) == ["new/plots", "old/a"]
+assert open("old/a").read() == "second" and not os.path.exists("b")
+pathlib.Path("done").touch(), shutil.copy2("done", "copy"), os.utime("copy")
+"""
+
 
 def machine(features):
     prefix = [sys.executable, str(Path(__file__).with_name("machines.py")), features]
@@ -35,6 +46,8 @@ def machine(features):
 
 
 def assert_promise_kept(folder, *options, prefix):
+    from seccompy.syscalls import syscall_nr
+
     write_files(folder, {"canary": "secret"})
     solution = Library().exercise("prml-10.38").reference_path
     denied = [
@@ -63,10 +76,21 @@ def assert_promise_kept(folder, *options, prefix):
         ),
         "memory.ipynb": notebook(cavity_that("bytearray(10**9)"), SUM),
         "loop.ipynb": notebook(cavity_that("while True: pass"), SUM),
+        "headless.ipynb": notebook(
+            "import ctypes, threading, time",
+            cavity_that(
+                "threading.Thread(target=time.sleep, args=[60]).start()",
+                f"ctypes.CDLL(None).syscall({syscall_nr('exit')}, 0)",
+            ),
+            SUM,
+        ),
+        "tidy.py": TIDY + CAVITY + SUM,
         "closed.ipynb": notebook("import os\nos.mkdir('closed', 0)", CAVITY, SUM),
     }
     graded = Graded(folder, files, *options, prefix=prefix)
     assert graded.statuses("right") == graded.statuses("closed") == ["pass", "pass"]
+    assert graded.notes("tidy") == ""
+    assert "main thread" in graded.messages("headless")
     assert len(graded.students["prober"]["notes"]) == len(denied)
     assert graded.notes("prober").count("[Errno") == len(denied)
     assert graded.statuses("disk") == graded.statuses("memory") == ["error", "pass"]
@@ -87,6 +111,12 @@ def test_the_promise_holds_for_an_ordinary_users_kernel(tmp_path):
     assert_promise_kept(tmp_path, *WAYS["kernel"], prefix=machine("user,no namespaces"))
 
 
+@pytest.mark.parametrize("way", WAYS)
+def test_the_promise_holds_at_the_first_abi(tmp_path, way):
+    graded = assert_promise_kept(tmp_path, *WAYS[way], prefix=machine("abi 1"))
+    assert "(ABI 1)" in graded.results["sandbox"]
+
+
 def test_the_promise_holds_for_root_of_a_user_namespace(tmp_path):
     if subprocess.run(["unshare", "-Ur", "true"]).returncode:
         pytest.skip("user namespaces are denied here")
@@ -99,7 +129,7 @@ def test_root_keeps_the_promise_without_landlock_if_file_modes_allow(tmp_path, r
     assert graded.results["sandbox"] == "a separate user and seccomp"
 
 
-@pytest.mark.parametrize("features", ["no landlock", "no landlock,user"])
+@pytest.mark.parametrize("features", ["landlock refused", "no landlock,user"])
 def test_grading_stops_where_the_promise_cannot_be_kept(tmp_path, features):
     write_files(
         tmp_path, {"class/s.py": f"open({str(tmp_path / 'ran')!r}, 'w')", "grading.yml": CONFIG}
@@ -116,6 +146,43 @@ def test_grading_stops_where_the_promise_cannot_be_kept(tmp_path, features):
         == 0
     )
     assert (tmp_path / "ran").exists()
+
+
+LAZY_COURSE = {
+    "exercises/chain.py": '''"""A chain."""
+from typing import Annotated
+from checker.model import part, reals
+
+@part
+def double(x: Annotated[float, reals()]) -> float:
+    """Twice x."""
+
+@part
+def quadruple(x: Annotated[float, reals()]) -> float:
+    """Four times x."""
+''',
+    "reference/chain.py": """from exercises.chain import double, quadruple
+
+@double.solution
+def _(x):
+    from reference.factors import TWO
+    return TWO * x
+
+@quadruple.solution
+def _(x):
+    return 4 * x
+""",
+    "reference/factors.py": "TWO = 2",
+}
+
+
+@pytest.mark.parametrize("features", ["", "no landlock,closed modes,docker root"])
+def test_a_solution_that_imports_lazily_earns_follow_through(tmp_path, features):
+    write_files(tmp_path / "course", LAZY_COURSE)
+    source = "def double(x): return 3 * x\ndef quadruple(x): return double(double(x))"
+    how = {"config": "exercises: {chain: 2}", "prefix": machine(features)}
+    graded = Graded(tmp_path, {"s.py": source}, "--course", "course", **how)
+    assert graded.statuses("s") == ["wrong", "follow_through"]
 
 
 def test_secrets_inside_the_installation_are_carved_out(tmp_path):

@@ -119,7 +119,7 @@ def _docker_commands(submissions: Path, config: Path, out: Path) -> str:
     inside = f"/class/in/{submissions.resolve().name}"
     build = ["docker", "build", "-t", "checker", "-f", str(BUNDLED / "Dockerfile")]
     build += ["--build-context", f"course={BUNDLED}", str(package)]
-    run = ["docker", "run", "--rm", "--network=none", "--ipc=none", "--cap-add=SYS_PTRACE"]
+    run = ["docker", "run", "--rm", "--network=none", "--ipc=none"]
     run += ["-v", f"{submissions.resolve()}:{inside}:ro"]
     run += [
         "-v",

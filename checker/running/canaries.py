@@ -11,6 +11,7 @@ from checker.running.notebooks import Cell, Notebook
 from checker.running.process import Launcher
 from checker.running.requests import Calls
 from checker.running.student import Program, StudentCode
+from checker.sandbox.policy import SHARED_FOLDERS
 
 _PROBE = """
 import os, socket, tempfile
@@ -58,7 +59,7 @@ def find_breaches(launcher: Launcher, secrets: Sequence[Path]) -> list[str]:
         canary.touch()
         paths = [str(path.resolve()) for path in (canary, *secrets)]
         paths += [f"/proc/{os.getpid()}/{name}" for name in ("environ", "mem")]
-        folders = [neighbour, tempfile.gettempdir(), "/var/tmp", "/dev/shm"]
+        folders = [neighbour, tempfile.gettempdir(), *map(str, SHARED_FOLDERS)]
         calls = Calls("probe", [((paths, folders, listener.getsockname()[1], os.getpid()), {})])
         try:
             answers, stopped = code.call(calls, seconds=60)

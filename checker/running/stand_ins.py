@@ -24,6 +24,7 @@ from checker.runtime.channel import framed
 from checker.sandbox.policy import Policy, own_installation, policy_for
 
 _LOADING_SECONDS = 120
+_SIDES = ("exercises", "reference")
 
 
 class StandIn:
@@ -33,12 +34,20 @@ class StandIn:
         self.names = {judge.part.name for judge in judges}
         self._calls = 0
         self._resources = ExitStack()
-        scratch = self._resources.enter_context(scratch_folder({}))
+        roots = {judge.exercise.root for judge in judges}
+        needs_copy = secrets is not None and _is_closed_by_modes()
+        copies = {root: f"course{n}" for n, root in enumerate(roots) if needs_copy}
+        scratch = self._resources.enter_context(scratch_folder(_files_of(copies)))
+        parts = []
+        for judge in judges:
+            root, path = judge.exercise.root, judge.exercise.path
+            place = scratch / copies[root] if copies else root
+            parts.append((judge.part.name, str(place), str(place / path.relative_to(root))))
         self._connection = Connection(_Launcher(limits), scratch)
         self._resources.callback(self._connection.close)
         setup = {
-            "parts": [(j.part.name, str(j.exercise.root), str(j.exercise.path)) for j in judges],
-            "policy": None if secrets is None else vars(_policy(judges, secrets)),
+            "parts": parts,
+            "policy": None if secrets is None else vars(_policy(roots, secrets)),
             "address_space": self._connection.watch.address_space,
         }
         try:
@@ -138,10 +147,28 @@ class _Launcher:
         """Its one process ends with its connection."""
 
 
-def _policy(judges: Sequence[Judge], secrets: list[Path]) -> Policy:
+def _is_closed_by_modes() -> bool:
+    """Without Landlock the course is closed to every spare user, so solutions run from a copy."""
+    if sys.platform != "linux":
+        return False
+    from checker.sandbox import landlock
+
+    return not landlock.abi()
+
+
+def _files_of(copies: dict[Path, str]) -> dict[str, Path]:
+    return {
+        str(place / path.relative_to(root)): path
+        for root, place in copies.items()
+        for side in _SIDES
+        for path in (root / side).rglob("*")
+        if path.is_file() and path.suffix != ".pyc"
+    }
+
+
+def _policy(roots: set[Path], secrets: list[Path]) -> Policy:
     """A solution may import more of its course, or of the engine, while it runs."""
     students = policy_for(own_installation(), secrets)
-    roots = {judge.exercise.root for judge in judges}
-    course = [root / side for root in roots for side in ("exercises", "reference")]
+    course = [root / side for root in roots for side in _SIDES]
     engine = Path(__file__).resolve().parents[1]
     return Policy([*students.readable, *map(str, [*course, engine])], students.listable)

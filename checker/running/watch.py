@@ -84,6 +84,9 @@ class Watch:
                 raise self.out_of("memory", Cause.BUILD_UP)
             if self._process.num_threads() > self._max_threads:
                 raise Stopped(Cause.BUILD_UP, f"started more than {MAX_THREADS} threads")
+            # Its other threads would go on, while its counters read as nothing.
+            if self._process.status() == psutil.STATUS_ZOMBIE and self._process.num_threads() > 1:
+                raise Stopped(Cause.CRASH, "ended the Python process's main thread")
         if self._written() > self._max_written or self._stored() > self._max_stored:
             raise self.out_of("disk", Cause.BUILD_UP)
 

@@ -3,9 +3,10 @@
 import ctypes
 import errno
 import os
+import secrets
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _READ_SEARCH, _KILL, _SETGID, _SETUID, _SETPCAP = (1 << bit for bit in (2, 5, 6, 7, 8))
@@ -14,10 +15,16 @@ _CAPABILITY_VERSION = 0x20080522
 _PR_SET_PDEATHSIG, _PR_SET_SECUREBITS, _PR_CAP_AMBIENT, _AMBIENT_RAISE = 1, 28, 47, 2
 _PR_SET_DUMPABLE = 4
 _KEEP_CAPABILITIES_ACROSS_SETUID = 1 << 2
-# Ids that systemd sets aside for short-lived users, so that no account owns files under them.
-_SPARE_IDS = range(61184, 65520)
+# Without Landlock, processes of one user can read each other. So each adds its process id to this,
+# which lies above the ids that directory services and containers are given.
+_FIRST_SPARE_ID = 2**31 - 2**23
+# For a user namespace that maps 65,536 ids: those that systemd sets aside for short-lived users.
+_LOW_SPARE_IDS = range(61184, 65520)
 
 _libc = ctypes.CDLL(None, use_errno=True)
+# Looked up and made here, so that no child has to.
+_capget, _capset, _libc_prctl = _libc.capget, _libc.capset, _libc.prctl
+_Header, _Sets = ctypes.c_uint32 * 2, ctypes.c_uint32 * 6
 
 
 def drop_privileges(scratch: Path, has_landlock: bool) -> None:
@@ -32,8 +39,7 @@ def drop_privileges(scratch: Path, has_landlock: bool) -> None:
     left_root = may_leave and _become_spare_user(scratch, keep_capabilities=bool(kept))
     if not (left_root or has_landlock):
         raise OSError("without Landlock, the grader must be root, and able to change user")
-    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0)
-    _checked(_libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept, kept)))
+    _checked(_capset(_Header(_CAPABILITY_VERSION, 0), _Sets(kept, kept, kept)))
     if kept:
         _prctl(_PR_CAP_AMBIENT, _AMBIENT_RAISE, kept.bit_length() - 1)
     if left_root and not held & _PTRACE:
@@ -57,14 +63,9 @@ def die_with_parent() -> None:
 
 
 def _become_spare_user(scratch: Path, keep_capabilities: bool) -> bool:
-    user = _SPARE_IDS[os.getpid() % len(_SPARE_IDS)]
-    try:
-        for path in (scratch, *scratch.rglob("*")):
-            os.chown(path, user, user)
-    except OSError as error:
-        if error.errno == errno.EINVAL:  # A user namespace may map root alone.
-            return False
-        raise
+    user = next((user for user in _spare_users() if _give(scratch, user)), None)
+    if user is None:
+        return False
     if keep_capabilities:
         _prctl(_PR_SET_SECUREBITS, _KEEP_CAPABILITIES_ACROSS_SETUID)
     os.setgroups([])
@@ -73,14 +74,37 @@ def _become_spare_user(scratch: Path, keep_capabilities: bool) -> bool:
     return True
 
 
+def _spare_users() -> Iterator[int]:
+    yield _FIRST_SPARE_ID + os.getpid()
+    taken = set()
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):  # It has ended.
+            taken.add(process.stat().st_uid)
+    yield secrets.choice([user for user in _LOW_SPARE_IDS if user not in taken])
+
+
+def _give(scratch: Path, user: int) -> bool:
+    """False if this user namespace lacks the id. It may map root alone."""
+    try:
+        os.chown(scratch, user, user)
+    except OSError as error:
+        if error.errno == errno.EINVAL:
+            return False
+        raise
+    for folder, folders, files in os.walk(scratch):
+        for name in (*folders, *files):
+            os.chown(Path(folder, name), user, user)
+    return True
+
+
 def _capabilities() -> int:
-    header, sets = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
-    _checked(_libc.capget(header, sets))
+    sets = _Sets()
+    _checked(_capget(_Header(_CAPABILITY_VERSION, 0), sets))
     return int(sets[0])
 
 
 def _prctl(*arguments: int) -> None:
-    _checked(_libc.prctl(*map(ctypes.c_ulong, (*arguments, 0, 0, 0)[:5])))
+    _checked(_libc_prctl(*map(ctypes.c_ulong, (*arguments, 0, 0, 0)[:5])))
 
 
 def _checked(result: int) -> None:
