@@ -9,6 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from checker.judging.judge import Judge
+from checker.model import generators
 from checker.model.cases import fresh_seed
 from checker.model.course import Library
 from checker.model.part import Function
@@ -35,11 +36,11 @@ def main() -> None:
 
 
 def try_part(name: str, right: int, wrong: int) -> Counter[str]:
-    """Of samplers and training, which have budgets of their own, only the slips are tried."""
+    """Of a sampler, only the slips are tried. benchmarks/samplers.py counts their false alarms."""
     exercise = Library().by_part[name]
     part = exercise.solved_part(name)
     counts = Counter({"false fails": 0, "false passes": 0, "slips": len(part.slips)})
-    if part.seconds:
+    if any(inputs.description == generators().description for inputs in part.signature.values()):
         right = 0
     counts["parts with a right answer"] += bool(right)
     for number in range(max(right, wrong)):

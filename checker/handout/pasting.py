@@ -32,7 +32,7 @@ def _passes(function: Function, judge: Judge) -> bool:
         judge.part.seconds or _SECONDS,
         lambda: judge.attempt(run_here(function, case), case, expected).is_right,
     )
-    return is_hopeful and judge.judge_function(function).passed
+    return is_hopeful and judge.accepts(function)
 
 
 def _by_name(helper: Function, part: Part) -> Function:
