@@ -94,5 +94,11 @@ def _factored(polynomial: Any) -> tuple[Any, Counter[Any]]:
     ring = polynomial.ring
     # Factoring is dense, so it is done in the symbols that occur and no others.
     used = [symbol for symbol, n in zip(ring.symbols, polynomial.degrees(), strict=True) if n]
-    found = polynomial.set_ring(ring.clone(symbols=tuple(used))).factor_list()[1] if used else []
+    found = _irreducibles(tuple(used), polynomial.as_expr()) if used else ()
     return polynomial.LC, Counter({factor.set_ring(ring).monic(): n for factor, n in found})
+
+
+@lru_cache(maxsize=4096)
+def _irreducibles(symbols: tuple[Sym, ...], polynomial: Sym) -> tuple[tuple[Any, int], ...]:
+    """One denominator comes up in step after step, each with a ring of its own."""
+    return tuple(sp.polys.rings.PolyRing(symbols, sp.QQ).from_expr(polynomial).factor_list()[1])

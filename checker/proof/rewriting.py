@@ -69,10 +69,12 @@ class Relations:
         if not lead:
             raise NotImplementedError("the matrices that are inverted cannot all be invertible")
         rest = tidy(scaled(polynomial, -1 / polynomial.pop(lead)))
-        superseded = {old: self._rules.pop(old) for old in [*self._rules] if _holds(old, lead)}
+        # A word can hold the lead, or overlap it, only if it has the lead's first or last letter.
+        related = [word for word in self._rules if lead[0] in word or lead[-1] in word]
+        superseded = {old: self._rules.pop(old) for old in related if _holds(old, lead)}
         self._rules[lead] = rest
         self.changes += 1
-        for other in self._rules:
+        for other in filter(self._rules.__contains__, [*related, lead]):
             for left, right in {(lead, other), (other, lead)}:
                 for shared in range(1, min(len(left), len(right))):
                     if left[-shared:] == right[:shared]:

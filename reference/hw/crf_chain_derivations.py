@@ -90,10 +90,11 @@ def derive_marginals(proof: Proof, given: Sym, w: Sym) -> tuple[Any, Any]:
     total, classes = sum(chain.derive_total() for chain in chains), []
     for y, chain in enumerate(chains):
         classes.append(proof.define(f"P_{y}", chain.Z / total))
-        proof.claim(f"the paths' share in class {y}", chain.through(0) / total, classes[y])
+        title = f"the paths in class {y} have the share {classes[y]} of the total"
+        proof.claim(title, chain.through(0), classes[y] * total)
         messages = sum(a * b for a, b in zip(chain.alpha[1], chain.beta[1], strict=True))
-        proof.step("split each path at frame 1", messages / total)
-        proof.step("∑ αβ is the same at every frame, and at the last β is 1", classes[y])
+        proof.step("split each path at frame 1", messages)
+        proof.step("∑ αβ is the same at every frame, and at the last β is 1", classes[y] * total)
     return classes, [[chain.derive_pair(t) for t in FRAMES[:-1]] for chain in chains]
 
 

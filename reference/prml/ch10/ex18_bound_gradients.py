@@ -28,10 +28,6 @@ from reference.prml.ch10.variational_mixture import (
 
 @vb_bound.derivation(N=2, K=2)
 def derive_bound(proof: Proof, given: Sym, X: list[Sym], r: Sym) -> Sym:
-    parts = component_terms(proof, given, X, r)
-    what = "∑_n r_nk ln N(x_n | μ, Λ⁻¹) + ln p(μ, Λ) − ln q(μ, Λ)"
-    laws = [part.law for part in parts]
-    in_laws = symbols.derive_average(proof, "L_μΛ", what, laws, lambda k, at: parts[k].terms(at))
     alpha0 = given("α0", positives(), lambda prior: prior[0])
     alpha = symbols.whole_vector(proof, given, "α", lambda post: post[0])
     counts = symbols.whole_vector(proof, given, "N_k", lambda r: r.sum(axis=0))
@@ -40,6 +36,10 @@ def derive_bound(proof: Proof, given: Sym, X: list[Sym], r: Sym) -> Sym:
         proof, "L_π", what, alpha, lambda logs: weight_terms(alpha0, counts, alpha, logs)
     )
     entropy = proof.define("H_Z", -sum(share * sp.log(share) for share in r))
+    parts = component_terms(proof, given, X, r)
+    what = "∑_n r_nk ln N(x_n | μ, Λ⁻¹) + ln p(μ, Λ) − ln q(μ, Λ)"
+    laws = [part.law for part in parts]
+    in_laws = symbols.derive_average(proof, "L_μΛ", what, laws, lambda k, at: parts[k].terms(at))
     L = proof.define("L", sum(part.closed_form() for part in parts) + in_pi + entropy)
     proof.claim("the bound [10.70]", in_laws + in_pi + entropy, L)
     proof.step("each square is a trace with W, and a component's add up to its F", L)
