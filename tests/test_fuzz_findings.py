@@ -7,8 +7,10 @@ from classroom import SUM, Graded, cavity_that, needs_linux, notebook
 from benchmarks.capped import capped
 from checker.audit import audit_markdown
 from checker.audit.files import read
+from checker.judging.wording import shown
 from checker.running.notebooks import Cell, Notebook, Unreadable, read_notebook
 from checker.runtime.plain import TooLarge, plain
+from checker.runtime.statements import split
 from checker.runtime.wire import Allowance, Garbled, decode, encode
 
 pytestmark = needs_linux
@@ -51,6 +53,16 @@ def test_one_import_line_cannot_fill_the_memory():
     names = ",".join(f"b{n}" for n in range(50_000))
     code = [Cell("", f"import numpy\nfrom {'a' * 10**6} import {names}")]
     assert capped(Notebook("a.py", code, []).imported_modules) == {"numpy"}
+
+
+def test_a_definition_after_much_pasted_data_is_found_quickly():
+    last = capped(lambda: split("(\n" * 20_000 + "def f(): pass", str)[-1])
+    assert (last.binds, last.error) == (("f",), "")
+
+
+def test_an_answer_with_many_axes_is_shown_quickly():
+    array = np.ones((2,) * 19)
+    assert capped(lambda: shown([array, array.tolist()]), seconds=1).startswith("[an array of")
 
 
 def test_half_a_character_costs_no_function_and_reaches_the_page(tmp_path):

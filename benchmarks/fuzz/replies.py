@@ -112,6 +112,8 @@ def run(script: Script) -> list[str]:
     launcher = _Playback(damaged(b"".join(map(framed, messages)), script.damage))
     with StudentCode(launcher, Program(_NOTEBOOK), [script.part], 0) as code:
         marked = mark(code, lambda _: [question], StandIns(None))
+    # Only the cap stopped this allocation, and the judge took that for an answer that does not fit.
+    assert "Unable to allocate" not in marked.verdicts[0].message
     _store_and_report(marked)
     return [marked.verdicts[0].status.value]
 

@@ -11,6 +11,7 @@ from checker.runtime.trees import Tree
 
 _MAX_ENTRIES = 80
 _MAX_CHARACTERS = 2_000
+_MAX_AXES = 6
 _OPENING_WORD = re.compile(r"^(the|an|when|two|each|every|some|your|it|no|there|component) ")
 
 
@@ -55,6 +56,8 @@ def _spelled(value: Any) -> str:
             return _number(value)
         case np.ndarray() if value.ndim == 0:
             return _spelled(value.item())
+        case np.ndarray() if value.ndim > _MAX_AXES and value.size > _MAX_ENTRIES:
+            return kind_of(value)  # numpy prints both ends of every axis.
         case np.ndarray():
             numbers = np.array2string(
                 value,
@@ -87,7 +90,12 @@ def _spelled(value: Any) -> str:
 
 def _joined(items: Any) -> str:
     more = ", …" if len(items) > _MAX_ENTRIES else ""
-    return ", ".join(map(shown, items[:_MAX_ENTRIES])) + more
+    text = ""
+    for item in items[:_MAX_ENTRIES]:
+        if len(text) > _MAX_CHARACTERS + 2:  # The rest would be cut off.
+            break
+        text += f", {shown(item)}"
+    return text[2:] + more
 
 
 def _number(value: Any) -> str:

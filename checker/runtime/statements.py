@@ -10,6 +10,8 @@ _OBSERVING_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun)\b.*")
 _STARTS_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"^(?:async )?def\s+(\w+)", re.MULTILINE)
 _MAX_JOINED_CHUNKS = 40
+# Past so many broken statements in one cell, it is pasted data, and each chunk is tried alone.
+_MAX_BROKEN = 200
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 # The built-in that notes the exception being handled.
 CARRY_ON = "_checker_carry_on"
@@ -59,11 +61,12 @@ def _salvage(source: str, transform: Transform) -> Iterator[Statement]:
         for number, line in enumerate(lines)
         if number == 0 or (_STARTS_STATEMENT.match(line) and not lines[number - 1].startswith("@"))
     ]
-    bounds, chunk = [*starts, len(lines)], 0
+    bounds, chunk, broken = [*starts, len(lines)], 0, 0
     while chunk < len(starts):
         first, problem = bounds[chunk], None
         # A string or a bracket may carry one statement over several chunks.
-        for end in range(chunk + 1, min(chunk + _MAX_JOINED_CHUNKS, len(starts)) + 1):
+        reach = _MAX_JOINED_CHUNKS if broken < _MAX_BROKEN else 1
+        for end in range(chunk + 1, min(chunk + reach, len(starts)) + 1):
             try:
                 yield from _parse("\n".join(lines[first : bounds[end]]), first, transform)
             except _UNPARSABLE as error:
@@ -72,7 +75,7 @@ def _salvage(source: str, transform: Transform) -> Iterator[Statement]:
                 chunk = end
                 break
         else:
-            chunk += 1
+            chunk, broken = chunk + 1, broken + 1
             names = _DEFINITION.findall("\n".join(lines[first : bounds[chunk]]))
             text = f"{type(problem).__name__}: {getattr(problem, 'msg', problem)}"
             yield Statement(first + (getattr(problem, "lineno", 1) or 1), tuple(names), error=text)

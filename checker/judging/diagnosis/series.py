@@ -126,7 +126,7 @@ def distinct(values: Array) -> int:
 def as_numbers(value: Any, like: Any) -> Array | None:
     """The numbers in a value, if it is laid out as `like` is."""
     if isinstance(value, np.ndarray | float | int) and not isinstance(value, bool):
-        return np.asarray(value, dtype=float)
+        return None if np.iscomplexobj(value) else np.asarray(value, dtype=float)
     if isinstance(value, dict) and isinstance(like, dict) and value.keys() == like.keys():
         value, like = [value[key] for key in like], [*like.values()]
     if not (isinstance(value, list | tuple) and isinstance(like, list | tuple)):
