@@ -17,6 +17,7 @@ Out = Annotated[Path, typer.Option(help="Where to write marks and feedback.")]
 
 
 def grade(
+    context: typer.Context,
     submissions: Annotated[Path, typer.Argument(help="A folder, a zip or one file.")],
     config: Annotated[Path, typer.Option(help="The assignment.")] = Path("grading.yml"),
     out: Out = Path("graded"),
@@ -40,6 +41,10 @@ def grade(
     json: Json = False,
 ) -> None:
     """Grade a class, and write grades.csv, results.json and a feedback page for each student."""
+    from checker.running.launchers import launcher_ahead
+
+    context.with_resource(launcher_ahead(kernel))
+
     from checker.grading.examiner import NoSandbox
     from checker.grading.grade import Options
     from checker.grading.sheets import Sheets

@@ -1,5 +1,7 @@
 """The entry point. Exit codes: 0, all is well; 1, something checked is wrong; 2, unusable call."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -9,6 +11,8 @@ import typer
 from checker.cli import audit, author, gradescope, instructor, release, review, student
 from checker.cli.common import warn
 from checker.errors import UsageError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     help="Check and grade exercises in probabilistic machine learning.",
@@ -35,6 +39,9 @@ app.command()(author.manual)
 def main() -> None:
     # The matrices are small, and the cores are used by whole processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage. Scanning them, now or at exit, is slow.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

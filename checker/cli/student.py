@@ -1,6 +1,5 @@
 """`list`, `show`, `new` and `check`."""
 
-import gc
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -108,8 +107,6 @@ def check(
             raise typer.Exit(check_on_each_save(file, own_file.check, json))
         marked = own_file.check()
         report(json, self_check.document_of(marked), self_check.text_of(marked))
-    # Otherwise Python spends a tenth of the whole time collecting sympy on its way out.
-    gc.freeze()
     raise typer.Exit(not self_check.is_all_well(marked.verdicts))
 
 

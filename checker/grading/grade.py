@@ -18,7 +18,7 @@ from checker.grading.examiner import Examiner, Examining, Paper
 from checker.grading.gradebook import Gradebook, open_gradebook
 from checker.grading.grader import Grader, Job
 from checker.grading.moves import as_reported, moves_between
-from checker.grading.records import Basis, Run
+from checker.grading.records import Basis, Reported, Run
 from checker.grading.results import GRADEBOOK_FILE, ClassResults
 from checker.grading.roll import Roll, call_roll
 from checker.grading.scheme import Kind
@@ -68,25 +68,34 @@ def grade_class(
         sandbox = last_run.sandbox if last_run else ""
         jobs = _jobs(assignment, roll, submissions, seed, options, book)
         if jobs or not sandbox:
-            named = (*vars(options.sheets).values(), *vars(assignment.sheets).values())
-            tables = [path for path in named if isinstance(path, Path)]
-            secrets = [source, spare, *own, *tables, *assignment.library.roots]
+            private = _private_files(assignment, out, options)
+            secrets = [source, spare, *own, *private, *assignment.library.roots]
             with closing(_examiner(assignment, seed, options, secrets)) as examiner:
                 grader = Grader(assignment, roll, examiner, seed, spare)
-                _prepare(examiner, grader, assignment, jobs, out)
+                _prepare(examiner, grader, assignment, jobs, private)
                 _work_through(jobs, grader, examiner, book, on_progress)
                 sandbox = examiner.sandbox
-        enrolled, notes, origin = enrol(roll, source, book)
-        courses = [*map(str, assignment.library.roots[:-1])]
-        config = str(assignment.path.resolve())
-        book.finish(Run(assignment.scheme, sandbox, notes, origin, config, courses), enrolled)
-        results = book.results()
-        reported = as_reported(results, book.work())
-        results = replace(results, moves=moves_between(book.reported(), reported, results))
-        book.note_moves(results.moves)
+        results, reported = _concluded(book, assignment, roll, source, sandbox)
         written = report(book, out)
         book.note_reported(reported)
     return results, written
+
+
+def _concluded(
+    book: Gradebook, assignment: Assignment, roll: Roll, source: Path, sandbox: str
+) -> tuple[ClassResults, dict[str, Reported]]:
+    enrolled, notes, origin = enrol(roll, source, book)
+    config, courses = str(assignment.path.resolve()), [*map(str, assignment.library.roots[:-1])]
+    book.finish(Run(assignment.scheme, sandbox, notes, origin, config, courses), enrolled)
+    results = book.results()
+    reported = as_reported(results, book.work())
+    book.note_moves(moves := moves_between(book.reported(), reported, results))
+    return replace(results, moves=moves), reported
+
+
+def _private_files(assignment: Assignment, out: Path, options: Options) -> list[Path]:
+    seeds = [out / SEED_FILE, released_seed_path(assignment.path), *filter(None, [options.seed])]
+    return [*seeds, out / GRADEBOOK_FILE, *options.sheets.paths, *assignment.sheets.paths]
 
 
 def _refuse_overlaps(source: Path, assignment: Assignment, out: Path) -> None:
@@ -155,7 +164,11 @@ def _examiner(
 
 
 def _prepare(
-    examiner: Examining, grader: Grader, assignment: Assignment, jobs: list[Job], out: Path
+    examiner: Examining,
+    grader: Grader,
+    assignment: Assignment,
+    jobs: list[Job],
+    private: list[Path],
 ) -> None:
     previewed = [job.hand_in for job in jobs[:_PREVIEWED]]
     paths = (
@@ -164,7 +177,7 @@ def _prepare(
     handed_in = [path for path in paths if path.is_file() and not path.is_symlink()]
     examiner.prepare(
         dict.fromkeys(module for hand_in in previewed for module in grader.slow_imports(hand_in)),
-        [out / SEED_FILE, out / GRADEBOOK_FILE, *handed_in[:1]],
+        [*private, *handed_in[:1]],
     )
     for item in assignment.scheme.of_kind(Kind.PRIZE):
         required = grader.scorers[item.contest].requires

@@ -7,8 +7,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,42 @@ from checker.errors import UsageError
 from checker.running.limits import Limits
 from checker.running.process import StudentProcess, clean_environment, home_in
 from checker.sandbox.policy import own_installation, policy_for
+
+
+class _WarmParent:
+    def __init__(self) -> None:
+        self.errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the launcher
+        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        # Collecting garbage would only slow its imports down.
+        start = "import gc; gc.disable(); from checker.running.warm_parent import main"
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-c", f"{start}; main({theirs.fileno()})"],
+                # Its home has matplotlib's font cache. Children get their own.
+                env=clean_environment() | {"HOME": os.environ.get("HOME", tempfile.gettempdir())},
+                cwd="/",
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self.errors,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+
+
+_started_ahead: list[_WarmParent] = []
+
+
+@contextmanager
+def started_ahead() -> Iterator[None]:
+    """The next launcher's process starts now, on a core that this one's imports leave idle."""
+    _started_ahead.append(_WarmParent())
+    try:
+        yield
+    finally:
+        while _started_ahead:
+            unused = _started_ahead.pop()
+            with unused.process, unused.control, unused.errors:
+                unused.process.kill()
 
 
 class ForkLauncher:
@@ -26,21 +62,8 @@ class ForkLauncher:
         self._is_confined = secrets is not None
         self._lock = threading.Lock()
         self._preloaded: set[str] = set()
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed in close()
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        start = f"from checker.running.warm_parent import main; main({theirs.fileno()})"
-        with theirs:
-            self._parent = subprocess.Popen(
-                [sys.executable, "-P", "-c", start],
-                # Its home has matplotlib's font cache. Children get their own.
-                env=clean_environment() | {"HOME": os.environ.get("HOME", tempfile.gettempdir())},
-                cwd="/",
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=self._errors,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
+        parent = _started_ahead.pop() if _started_ahead else _WarmParent()
+        self._parent, self._control, self._errors = parent.process, parent.control, parent.errors
         if secrets is not None:
             policy = policy_for(own_installation(), secrets)
             scratches = Path(tempfile.gettempdir()).resolve()

@@ -34,7 +34,6 @@ _CHANNEL = 3
 
 def main(descriptor: int) -> None:
     control = socket.socket(fileno=descriptor)
-    gc.disable()
     shell = _shell()
     policy, layer, children = None, None, set()
     while True:
