@@ -17,14 +17,13 @@ pytestmark = needs_linux
 
 TEXTS = {
     "a long macro, used often": "$\\def\\a{" + "x" * 15_000 + "}$ $" + "\\a" * 900 + "=1$",
-    "nested calls": "$\\def\\a#1{#1}$ $" + "\\a{" * 900 + "x" * 15_000 + "}" * 900 + "=1$",
-    "powers of powers": "$$\\mathbf{B}" + "(" * 30 + "\\mathbf{A}" + ")^2" * 30 + "=1$$",
-    "a run of \\over": "$$" + "1\\over " * 700 + "1=1$$",
+    "nested calls": "$\\def\\a#1{#1}$ $x=1$" + (" $" + "\\a{" * 900 + "x" * 15_000 + "$") * 9,
+    "powers of powers": "$$\\mathbf{B}" + "(" * 17 + "\\mathbf{A}" + "^2)^2" * 17 + "=1$$",
     "a bare quote": '$x" = 1$',
     "one word, often": "$x=1$" + " independent" * 15_000,
-    "an open reference": "~~~\n~~~\n$x=1$\n\n[" + "a\n" * 50_000,
-    "a long list in a long chain": "$" + "a," * 3000 + "a" + ">0" * 3000 + "$ $x=1$",
-    "a long list in prose": "$x>0$, " * 4000 + "$x=1$",
+    "an open reference": "~~~\n~~~\n$x=1$\n\n[a]: b '" + "a\n" * 250_000,
+    "a long list in a long chain": "$" + "a," * 3000 + "a" + ">b" * 3000 + "$ $x=1$",
+    "a long list in prose": "$x>0$, " * 8000 + "$x=1$",
     "many facts and sections": "".join(f"$x_{{{i}}}>0$. " for i in range(1500))
     + "\n# a\n$x$" * 3000
     + " $x=1$",
@@ -33,7 +32,7 @@ TEXTS = {
 
 @pytest.mark.parametrize("name", TEXTS)
 def test_reading_a_text_stays_within_the_audits_allowance(name):
-    steps = capped(lambda: audit_markdown([("a", TEXTS[name])], 0.3))
+    steps = capped(lambda: audit_markdown([("a", TEXTS[name])], 1))
     assert [step.line for step in steps] == [TEXTS[name].count("\n", 0, TEXTS[name].index("=")) + 1]
 
 

@@ -61,8 +61,6 @@ class Parser(Cursor):
         return Parser(tokens, self.grammar, self.depth + 1)
 
     def read(self, tokens: Tokens) -> Node:
-        if self.depth > MAX_DEPTH:
-            raise Unreadable("the formula is nested too deeply")
         for place in outermost(tokens, "\\choose", "\\over")[:1]:
             parts = [self.within([]).read(p) for p in (tokens[:place], tokens[place + 1 :])]
             is_fraction = tokens[place].text == "\\over"
