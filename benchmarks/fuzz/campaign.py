@@ -97,7 +97,8 @@ class Campaign:
         started = time.process_time()
         faulthandler.dump_traceback_later(_STUCK_SECONDS, exit=True)
         try:
-            signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+            # It repeats, since an exception that lands in a finaliser is dropped.
+            signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS, 0.1)
             signal.alarm(_WAITING_SECONDS)
             try:
                 self._outcomes.update(self._run(value))
@@ -106,6 +107,8 @@ class Campaign:
                 signal.alarm(0)
                 faulthandler.cancel_dump_traceback_later()
                 self._most_mb = max(self._most_mb, peak := peak_megabytes())
+            if time.process_time() - started > CPU_SECONDS:
+                raise PastTheCap(f"{CPU_SECONDS} s of CPU")
             if peak > RESIDENT_MB:
                 raise PastTheCap(f"{peak} MB of memory")
         except (Exception, PastTheCap) as error:

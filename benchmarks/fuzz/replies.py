@@ -1,6 +1,7 @@
 """What a student's process sends back, from the socket to the verdict, gradebook and page."""
 
 import atexit
+import gc
 import socket
 import sqlite3
 import subprocess
@@ -58,6 +59,8 @@ def _solved(name: str) -> tuple[Question, list[Any]]:
     judge = Judge(exercise, part := exercise.solved_part(name), 1)
     assert part.solve
     judge.judge([None] * len(judge.cases))  # Runs the slips, as a class does once.
+    gc.collect()
+    gc.freeze()  # A class has a few judges. Collections would go through hundreds here.
     return Question(judge), [run_here(part.solve, case) for case in judge.cases]
 
 
@@ -105,6 +108,7 @@ def run(script: Script) -> list[str]:
                 answer = spoiling.of(answer)
             messages.append({"type": "Answer", "value": encode(plain(answer))})
         except TooLarge:
+            room = 0  # Making it again for each case would be timed as the grader's work.
             messages.append({"type": "Failed", "kind": "ValueError", "message": "", "where": ""})
         room -= len(framed(messages[-1]))
     for place, message in script.strays:
