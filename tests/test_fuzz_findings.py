@@ -61,7 +61,8 @@ def test_a_definition_after_much_pasted_data_is_found_quickly():
 
 def test_an_answer_with_many_axes_is_shown_quickly():
     array = np.ones((2,) * 19)
-    assert capped(lambda: shown([array, array.tolist()]), seconds=1).startswith("[an array of")
+    both = [array, array.tolist()]
+    assert capped(lambda: shown(both), seconds=1).startswith("[an array of")
 
 
 def test_half_a_character_costs_no_function_and_reaches_the_page(tmp_path):

@@ -94,6 +94,7 @@ class Campaign:
 
     def _execute(self, value: Any) -> None:
         self._executions += 1
+        peak_megabytes()  # Forgets the peak of making the input.
         started = time.process_time()
         faulthandler.dump_traceback_later(_STUCK_SECONDS, exit=True)
         try:

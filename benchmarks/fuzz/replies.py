@@ -9,7 +9,7 @@ import tempfile
 import threading
 from collections.abc import Iterable
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,7 @@ class Script:
     # Messages that are slipped in, each before the message of that number.
     strays: list[tuple[int, Any]]
     damage: Damage
+    said: bytes = field(default=b"", repr=False)
 
 
 @cache
@@ -65,9 +66,22 @@ def _solved(name: str) -> tuple[Question, list[Any]]:
 
 
 def _prepared(script: Script) -> Script:
-    """Building a judge is not the input's cost, so it happens before the cap."""
-    _solved(script.part)
-    return script
+    """Building the judge and the replies is not the grader's cost, so it comes before the cap."""
+    _, right = _solved(script.part)
+    messages: list[Any] = [{"type": "Loaded", "defined_in": {script.part: [0]}, "problems": []}]
+    room = 2 * 10**7
+    for number, answer in enumerate(right):
+        try:
+            for spoiling in script.spoilings if number % script.stride == 0 and room > 0 else ():
+                answer = spoiling.of(answer)
+            messages.append({"type": "Answer", "value": encode(plain(answer))})
+        except (TooLarge, MemoryError):
+            room = 0  # Making it again for each case would be slow.
+            messages.append({"type": "Failed", "kind": "ValueError", "message": "", "where": ""})
+        room -= len(framed(messages[-1]))
+    for place, message in script.strays:
+        messages.insert(place, message)
+    return replace(script, said=damaged(b"".join(map(framed, messages)), script.damage))
 
 
 _text, _number = runs_of(ODD, 3), st.sampled_from([-2, -1, 0, 1, 10**9, 0.5])
@@ -99,21 +113,8 @@ inputs = st.one_of(
 
 
 def run(script: Script) -> list[str]:
-    question, right = _solved(script.part)
-    messages: list[Any] = [{"type": "Loaded", "defined_in": {script.part: [0]}, "problems": []}]
-    room = 2 * 10**7
-    for number, answer in enumerate(right):
-        try:
-            for spoiling in script.spoilings if number % script.stride == 0 and room > 0 else ():
-                answer = spoiling.of(answer)
-            messages.append({"type": "Answer", "value": encode(plain(answer))})
-        except TooLarge:
-            room = 0  # Making it again for each case would be timed as the grader's work.
-            messages.append({"type": "Failed", "kind": "ValueError", "message": "", "where": ""})
-        room -= len(framed(messages[-1]))
-    for place, message in script.strays:
-        messages.insert(place, message)
-    launcher = _Playback(damaged(b"".join(map(framed, messages)), script.damage))
+    question, _ = _solved(script.part)
+    launcher = _Playback(script.said)
     with StudentCode(launcher, Program(_NOTEBOOK), [script.part], 0) as code:
         marked = mark(code, lambda _: [question], StandIns(None))
     # Only the cap stopped this allocation, and the judge took that for an answer that does not fit.

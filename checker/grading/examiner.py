@@ -1,6 +1,7 @@
 """Runs and judges notebooks on this machine, once its sandbox has been tried."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -69,7 +70,15 @@ class Examiner:
         _ = self._questions
         exercises = {exercise.root: exercise for exercise, _ in self._paper.parts}.values()
         course = [path for e in exercises for path in (e.path, e.reference_path)]
-        if self._paper.sandbox and (breaches := find_breaches(self.launcher, [*canaries, *course])):
+        if not self._paper.sandbox:
+            return
+        with ThreadPoolExecutor(1) as meanwhile:
+            tried = meanwhile.submit(find_breaches, self.launcher, [*canaries, *course])
+            # A part's first failure runs its slips, which is best done while this core is idle.
+            for judge in (question.judge for question in self._questions):
+                if not tried.done() and not judge.part.seconds:
+                    judge.judge([None] * len(judge.marked))
+        if breaches := tried.result():
             raise NoSandbox("; ".join(breaches))
 
     def mark(self, student: str, program: Program, known: Mapping[str, Verdict]) -> Marked:
