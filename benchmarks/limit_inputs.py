@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 
 from checker.errors import UsageError
-from checker.grading.archives import Room, unpack
-from checker.grading.assignment import read_assignment
+from checker.grading.config.assignment import read_assignment
+from checker.grading.config.scheme import Item, Kind
 from checker.grading.grader import _attachment
-from checker.grading.roll import HandIn, Roll
-from checker.grading.scheme import Item, Kind
-from checker.grading.submission import Submission, open_submission
-from checker.grading.tables import read_table
+from checker.grading.intake.archives import Room, unpack
+from checker.grading.intake.roll import HandIn, Roll
+from checker.grading.intake.submission import Submission, open_submission
+from checker.grading.intake.tables import read_table
 from checker.running.advice import advise
 from checker.running.notebooks import Unreadable, read_notebook
 from checker.runtime.plain import TooLarge, plain

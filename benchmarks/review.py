@@ -20,8 +20,8 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Page, sync_playwright
 
-from checker.grading.gradebook import open_gradebook
-from checker.grading.records import Graded
+from checker.grading.book.gradebook import open_gradebook
+from checker.grading.book.records import Graded
 from checker.model.course import BUNDLED
 from checker.reports.files import refresh_reports
 from checker.review.alike import search

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from classroom import CAVITY, CONFIG, SUM, WRONG_CAVITY, notebook, write_files
 
-from checker.grading.assignment import read_assignment
-from checker.grading.roll import call_roll
-from checker.grading.sheets import Sheets
-from checker.grading.submission import open_submission
+from checker.grading.config.assignment import read_assignment
+from checker.grading.config.sheets import Sheets
+from checker.grading.intake.roll import call_roll
+from checker.grading.intake.submission import open_submission
 
 RIGHT = notebook(CAVITY, SUM)
 WRONG = notebook(WRONG_CAVITY, SUM)

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from classroom import CAVITY, SUM, WRONG_CAVITY, Graded, notebook
 
-from checker.grading.gradebook import open_gradebook
+from checker.grading.book.gradebook import open_gradebook
 
 CONFIG = """title: Week 3
 exercises:

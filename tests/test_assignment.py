@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checker.errors import UsageError
-from checker.grading.assignment import read_assignment
+from checker.grading.config.assignment import read_assignment
 
 CLEAN = "title: Über\nexercises:\n  prml-10.39: 10\n  mml-6.10: {gaussian_product: 6}\n"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from classroom import CAVITY, needs_linux, notebook, run, write_files
 
-from checker.grading.assignment import read_assignment
+from checker.grading.config.assignment import read_assignment
 
 pytestmark = needs_linux
 

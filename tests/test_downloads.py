@@ -7,7 +7,7 @@ from classroom import CAVITY, notebook
 from downloads import NEEDS_HELPER, POLICY, RIGHT, WRONG, Called, blackboard, zipped
 
 from checker.errors import UsageError
-from checker.grading import archives, submission
+from checker.grading.intake import archives, submission
 
 WORK = {"hw_3 (1).ipynb": NEEDS_HELPER, "helper.py": CAVITY}
 ON_TIME, LATE = "Mar 9, 2027 941 AM", "Mar 10, 2027 1201 AM"

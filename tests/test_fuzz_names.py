@@ -9,10 +9,10 @@ from classroom import CAVITY, CONFIG, SUM, Graded, needs_linux, notebook, write_
 
 from benchmarks.capped import capped
 from checker.grading import fingerprints
-from checker.grading.archives import Room, unpack
-from checker.grading.assignment import read_assignment
-from checker.grading.roll import HandIn, Roll, Sheets, call_roll
-from checker.grading.submission import open_submission
+from checker.grading.config.assignment import read_assignment
+from checker.grading.intake.archives import Room, unpack
+from checker.grading.intake.roll import HandIn, Roll, Sheets, call_roll
+from checker.grading.intake.submission import open_submission
 
 pytestmark = needs_linux
 

@@ -25,8 +25,8 @@ from classroom import (
     write_files,
 )
 
-from checker.grading.gradebook import open_gradebook
-from checker.grading.results import ManualMark
+from checker.grading.book.gradebook import open_gradebook
+from checker.grading.book.results import ManualMark
 from checker.model.course import BUNDLED
 
 pytestmark = needs_linux

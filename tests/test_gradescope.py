@@ -27,8 +27,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from test_sandbox import machine
 
-from checker.grading.assignment import read_assignment
-from checker.grading.deadline import Deadline, Penalty
+from checker.grading.config.assignment import read_assignment
+from checker.grading.config.deadline import Deadline, Penalty
 from checker.handout.gradescope.dates import lateness_of, read_dates
 from checker.model.course import Library
 

@@ -8,8 +8,8 @@ from contextlib import chdir
 from classroom import code, needs_linux, run
 from hcrf_class import ANSWERS, ASSIGNMENT, CONTEST, THREE, write_zip
 
-from checker.grading.assignment import read_assignment
-from checker.grading.scheme import total_of
+from checker.grading.config.assignment import read_assignment
+from checker.grading.config.scheme import total_of
 
 # As the sheet intends: one sequence and one class at a time, through the starter code.
 ON_THE_STARTER_CODE = """

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checker.errors import UsageError
-from checker.grading.moments import BadMoment, read_moment
+from checker.grading.config.moments import BadMoment, read_moment
 
 quick = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 CANVAS = {"a_11_91_hw.ipynb": RIGHT, "b_LATE_12_92_hw.ipynb": RIGHT}

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from checker.grading.results import ManualMark, Mark
-from checker.grading.scheme import Item, Kind
+from checker.grading.book.results import ManualMark, Mark
+from checker.grading.config.scheme import Item, Kind
 from checker.judging.verdict import Status, Verdict
 from checker.judging.wording import shown
 from checker.reports.layout import laid_out, numbers_in

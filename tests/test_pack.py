@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checker.errors import UsageError
-from checker.grading.assignment import read_assignment
+from checker.grading.config.assignment import read_assignment
 from checker.grading.seed import read_seed, write_seed
 from checker.handout import workings
 from checker.handout.excerpts import Excerpt

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+from checker.grading.intake.tables import BadTable
 from checker.grading.predictions import files_like, read_predictions
-from checker.grading.tables import BadTable
 
 LABELS = [3, 1, 2, 2, 1]
 ROWS = [*enumerate(LABELS, start=1)]

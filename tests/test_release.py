@@ -15,7 +15,7 @@ import yaml
 from classroom import CAVITY, Graded, needs_linux, run, write_files
 
 from checker.errors import UsageError
-from checker.grading.assignment import read_assignment
+from checker.grading.config.assignment import read_assignment
 from checker.handout.new_course import write_course
 from checker.handout.release import release
 from checker.model.course import BUNDLED

@@ -9,8 +9,8 @@ from reviewing import Review
 
 from benchmarks.disguises import disguised
 from benchmarks.likeness import work_of
-from checker.grading.gradebook import open_gradebook
-from checker.grading.identity import Identity
+from checker.grading.book.gradebook import open_gradebook
+from checker.grading.intake.identity import Identity
 from checker.model.course import BUNDLED, Library
 from checker.review import likeness
 from checker.review.alike import search

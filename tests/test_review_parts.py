@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checker.errors import UsageError
-from checker.grading.results import ManualMark, Mark, StudentResult
-from checker.grading.scheme import Item, Kind
+from checker.grading.book.results import ManualMark, Mark, StudentResult
+from checker.grading.config.scheme import Item, Kind
 from checker.judging.verdict import Difference, Status, Verdict
 from checker.review.definitions import Definitions
 from checker.review.highlighting import listing_of

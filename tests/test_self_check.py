@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checker.errors import UsageError
-from checker.grading.assignment import read_assignment
+from checker.grading.config.assignment import read_assignment
 from checker.model.course import BUNDLED, Library
 from checker.model.search import search
 from checker.running.launchers import open_launcher

@@ -10,8 +10,8 @@ from downloads import zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checker.grading import tables
-from checker.grading.tables import BadTable, read_table
+from checker.grading.intake import tables
+from checker.grading.intake.tables import BadTable, read_table
 
 NAMES = st.sampled_from(["Zoë", "É Ñ", "A, B", 'C "D"', "e;f", "two\nlines", "O’X", "Søren", ""])
 

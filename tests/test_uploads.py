@@ -13,8 +13,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from checker.errors import UsageError
-from checker.grading.identity import Origin
-from checker.grading.results import ClassResults, ManualMark, Mark, StudentResult
+from checker.grading.book.results import ClassResults, ManualMark, Mark, StudentResult
+from checker.grading.intake.identity import Origin
 from checker.judging.verdict import Status, Verdict
 from checker.reports.uploads import write_uploads
 from checker.running.advice import Advice

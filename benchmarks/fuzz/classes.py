@@ -9,9 +9,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 from checker.grading import grade
-from checker.grading.assignment import Assignment, read_assignment
+from checker.grading.book.results import ClassResults
+from checker.grading.config.assignment import Assignment, read_assignment
 from checker.grading.examiner import Examiner, Paper
-from checker.grading.results import ClassResults
 from checker.judging.verdict import Verdict
 from checker.reports.files import refresh_reports
 from checker.running.marking import Marked

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from benchmarks.fuzz.classes import BYSTANDERS, RIGHT_CODE, RIGHT_NOTEBOOK, graded
 from benchmarks.fuzz.texts import ODD, Damage, Text, damaged, damages, edited, runs_of
-from checker.grading.gradebook import open_gradebook
+from checker.grading.book.gradebook import open_gradebook
 from checker.review.definitions import Definitions
 from checker.review.highlighting import listing_of
 from checker.review.writing import typeset

@@ -18,11 +18,11 @@ from hypothesis import strategies as st
 
 from benchmarks.fuzz.answers import Spoiling, spoilings, wire_noise
 from benchmarks.fuzz.texts import ODD, Damage, damaged, damages, runs_of
-from checker.grading.deadline import Lateness
-from checker.grading.gradebook import Gradebook
-from checker.grading.identity import Identity, Origin
-from checker.grading.records import Basis, Enrolment, Graded, Judged, Run, Work
-from checker.grading.scheme import Item, Kind, Scheme
+from checker.grading.book.gradebook import Gradebook
+from checker.grading.book.records import Basis, Enrolment, Graded, Judged, Run, Work
+from checker.grading.config.deadline import Lateness
+from checker.grading.config.scheme import Item, Kind, Scheme
+from checker.grading.intake.identity import Identity, Origin
 from checker.judging.attempts import run_here
 from checker.judging.judge import Judge
 from checker.model.course import Library

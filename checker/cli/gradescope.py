@@ -21,8 +21,8 @@ def gradescope(
     json: Json = False,
 ) -> None:
     """Build the autograder zip for Gradescope."""
-    from checker.grading.assignment import read_assignment
-    from checker.grading.scheme import Kind
+    from checker.grading.config.assignment import read_assignment
+    from checker.grading.config.scheme import Kind
     from checker.grading.seed import released_seed_path
     from checker.handout.gradescope.build import build_autograder
     from checker.handout.gradescope.results import autograded_points

@@ -45,9 +45,9 @@ def grade(
 
     context.with_resource(launcher_ahead(kernel))
 
+    from checker.grading.config.sheets import Sheets
     from checker.grading.examiner import NoSandbox
     from checker.grading.grade import Options
-    from checker.grading.sheets import Sheets
 
     sheets = Sheets(roster=roster, gradebook=gradebook, times=times, column=column)
     options = Options(workers or cores(), not no_sandbox, kernel, sheets, seed, scheduler, force)
@@ -91,7 +91,7 @@ def demo(
 def _grade(
     source: Path, config: Path, out: Path, options: "Options", courses: list[Path], json: bool
 ) -> None:
-    from checker.grading.assignment import read_assignment
+    from checker.grading.config.assignment import read_assignment
     from checker.grading.grade import grade_class
     from checker.reports import terminal
     from checker.reports.files import refresh_reports

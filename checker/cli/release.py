@@ -21,7 +21,7 @@ def release(
     json: Json = False,
 ) -> None:
     """Make a handout: the starter notebook, its data, the checker and a pack for self-checking."""
-    from checker.grading.assignment import read_assignment
+    from checker.grading.config.assignment import read_assignment
     from checker.grading.seed import released_seed_path
     from checker.handout.release import release
 

@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 from threading import Lock
 from typing import Any
 
+from checker.grading.intake.tables import BadTable
 from checker.grading.predictions import files_like, read_predictions
-from checker.grading.tables import BadTable
 from checker.judging.verdict import Status, Verdict
 from checker.model.contest_files import data_files
 from checker.model.course import Exercise

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from checker.grading.assignment import Assignment
-from checker.grading.folders import CODE_SUFFIX, files_under, is_clutter
-from checker.grading.roll import HandIn, Roll
+from checker.grading.config.assignment import Assignment
+from checker.grading.intake.folders import CODE_SUFFIX, files_under, is_clutter
+from checker.grading.intake.roll import HandIn, Roll
 from checker.model.course import Exercise
 from checker.running.notebooks import MAX_FILE_BYTES
 

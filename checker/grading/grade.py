@@ -12,18 +12,18 @@ from filelock import FileLock, Timeout
 
 from checker.errors import UsageError
 from checker.grading import fingerprints
-from checker.grading.assignment import Assignment
-from checker.grading.enrolment import enrol, refuse_another_assignment
+from checker.grading.book.enrolment import enrol, refuse_another_assignment
+from checker.grading.book.gradebook import Gradebook, open_gradebook
+from checker.grading.book.moves import as_reported, moves_between
+from checker.grading.book.records import Basis, Reported, Run
+from checker.grading.book.results import GRADEBOOK_FILE, ClassResults
+from checker.grading.config.assignment import Assignment
+from checker.grading.config.scheme import Kind
+from checker.grading.config.sheets import Sheets
 from checker.grading.examiner import Examiner, Examining, Paper
-from checker.grading.gradebook import Gradebook, open_gradebook
 from checker.grading.grader import Grader, Job
-from checker.grading.moves import as_reported, moves_between
-from checker.grading.records import Basis, Reported, Run
-from checker.grading.results import GRADEBOOK_FILE, ClassResults
-from checker.grading.roll import Roll, call_roll
-from checker.grading.scheme import Kind
+from checker.grading.intake.roll import Roll, call_roll
 from checker.grading.seed import SEED_FILE, class_seed, released_seed_path
-from checker.grading.sheets import Sheets
 from checker.grading.workers import finished_in_batches
 
 # Enough submissions to tell which libraries the class imports.
@@ -158,7 +158,7 @@ def _examiner(
         return Examiner(paper, secrets, options.workers)
     if not find_spec("distributed"):
         raise UsageError("--scheduler needs Dask. Install it with: pip install distributed")
-    from checker.grading.cluster import Cluster
+    from checker.grading.cluster.client import Cluster
 
     return Cluster(options.scheduler, paper, secrets)
 

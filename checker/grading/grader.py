@@ -8,13 +8,13 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from checker.grading.assignment import Assignment
+from checker.grading.book.records import Basis, Graded, Judged, Work
+from checker.grading.config.assignment import Assignment
+from checker.grading.config.scheme import Item, Kind
 from checker.grading.contests import Scorer
 from checker.grading.examiner import Examining
-from checker.grading.records import Basis, Graded, Judged, Work
-from checker.grading.roll import HandIn, Roll
-from checker.grading.scheme import Item, Kind
-from checker.grading.submission import Submission, open_submission
+from checker.grading.intake.roll import HandIn, Roll
+from checker.grading.intake.submission import Submission, open_submission
 from checker.judging.verdict import Status, Verdict
 from checker.running.limits import MEGABYTE
 from checker.running.marking import Marked

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from checker.grading.tables import BadTable, Row, Table, heading_key, read_table
+from checker.grading.intake.tables import BadTable, Row, Table, heading_key, read_table
 
 _ID_HEADINGS = ("ID", "ImgId", "ids", "ImageId")
 _CLASS_HEADINGS = (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from checker.errors import CourseError, UsageError
-from checker.grading.assignment import Assignment
+from checker.grading.config.assignment import Assignment
 from checker.grading.seed import SEED_FILE, released_seed_path
 from checker.handout.installation import Installation
 from checker.judging.judge import Judge

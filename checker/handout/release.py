@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 
 from checker.errors import UsageError
-from checker.grading.assignment import Assignment
+from checker.grading.config.assignment import Assignment
+from checker.grading.config.scheme import Kind
 from checker.grading.contests import handout_files
-from checker.grading.scheme import Kind
 from checker.grading.seed import kept_seed, released_seed_path
 from checker.handout import fitness
 from checker.handout.folder import Content, write_handout

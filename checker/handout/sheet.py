@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from checker.grading.assignment import Assignment
-from checker.grading.scheme import Item, Kind, total_of
+from checker.grading.config.assignment import Assignment
+from checker.grading.config.scheme import Item, Kind, total_of
 from checker.handout.packing import UNCHECKED
 from checker.model.course import Exercise
 from checker.model.stubs import stub_source

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from checker.grading.results import ClassResults, Mark, StudentResult
+    from checker.grading.book.results import ClassResults, Mark, StudentResult
     from checker.judging.verdict import Verdict
     from checker.model.course import Exercise
     from checker.running.advice import Advice

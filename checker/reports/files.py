@@ -12,9 +12,9 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
+from checker.grading.book.gradebook import Gradebook
+from checker.grading.book.results import ClassResults
 from checker.grading.fingerprints import of_engine
-from checker.grading.gradebook import Gradebook
-from checker.grading.results import ClassResults
 from checker.reports import documents
 from checker.reports.escaping import as_json, for_spreadsheet
 from checker.reports.leaderboard import leaderboard_files

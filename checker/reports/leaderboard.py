@@ -5,8 +5,8 @@ import io
 from collections.abc import Mapping
 from itertools import groupby
 
+from checker.grading.book.results import ClassResults
 from checker.grading.contests import Standing
-from checker.grading.results import ClassResults
 from checker.reports.escaping import for_spreadsheet
 from checker.reports.pages import render
 

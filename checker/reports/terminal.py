@@ -11,7 +11,7 @@ from checker.reports.escaping import on_one_line
 from checker.reports.numbers import points
 
 if TYPE_CHECKING:
-    from checker.grading.results import ClassResults, StudentResult
+    from checker.grading.book.results import ClassResults, StudentResult
     from checker.running.advice import Advice
     from checker.verifying.verify import Findings
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from checker.grading.identity import BLACKBOARD, LMS_ID
-from checker.grading.results import ClassResults, StudentResult
+from checker.grading.book.results import ClassResults, StudentResult
+from checker.grading.intake.identity import BLACKBOARD, LMS_ID
 from checker.reports.uploads_marks import filled_export, is_final, listed, minimal_import
 
 FOLDER = "upload"

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from checker.grading.identity import (
+from checker.grading.book.results import ClassResults, StudentResult
+from checker.grading.intake.identity import (
     BLACKBOARD,
     BRIGHTSPACE,
     CANVAS,
@@ -18,7 +19,6 @@ from checker.grading.identity import (
     Export,
 )
 from checker.grading.lms.exports import number_in
-from checker.grading.results import ClassResults, StudentResult
 from checker.reports.escaping import for_spreadsheet
 from checker.reports.numbers import points
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from checker.errors import UsageError
-from checker.grading.results import ManualMark
+from checker.grading.book.results import ManualMark
 from checker.review.desk import AllHaveTheirOwn, Outdated, state_of_mark
 from checker.review.marking import lacks, read_mark
 from checker.review.site import Handler

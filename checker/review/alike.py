@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from checker.grading.gradebook import Gradebook
-from checker.grading.scheme import Kind
+from checker.grading.book.gradebook import Gradebook
+from checker.grading.config.scheme import Kind
 from checker.review.definitions import Definition, Definitions
 from checker.review.fingerprints import Prints, prints_by_part, prints_of
 from checker.review.highlighting import Listing, listing_of

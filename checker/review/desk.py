@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from checker.errors import UsageError
-from checker.grading.gradebook import Gradebook
-from checker.grading.results import ClassResults, ManualMark, StudentResult
+from checker.grading.book.gradebook import Gradebook
+from checker.grading.book.results import ClassResults, ManualMark, StudentResult
 from checker.review import marking
 from checker.review.keys import key_of
 from checker.review.marking import NO_MARK

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from checker.errors import UsageError
-from checker.grading.gradebook import open_gradebook
+from checker.grading.book.gradebook import open_gradebook
 
 
 def _reports(out: Path) -> object:

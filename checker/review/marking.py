@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from checker.errors import UsageError
-from checker.grading.results import ManualMark
+from checker.grading.book.results import ManualMark
 from checker.reports.numbers import points
 
 DECIMALS = 4

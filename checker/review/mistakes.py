@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from checker.grading.results import StudentResult
+from checker.grading.book.results import StudentResult
 from checker.judging.verdict import Status, Verdict
 from checker.review.keys import key_of
 

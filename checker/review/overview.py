@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from checker.grading.scheme import Item
+from checker.grading.config.scheme import Item
 from checker.review.desk import Desk
 from checker.review.mistakes import Group, Sort
 

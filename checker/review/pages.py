@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from pygments.formatters.html import HtmlFormatter
 
-from checker.grading.results import StudentResult
-from checker.grading.scheme import Kind
+from checker.grading.book.results import StudentResult
+from checker.grading.config.scheme import Kind
 from checker.reports.pages import render
 from checker.review.alike import side_by_side
 from checker.review.attachments import Attachment

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from checker.grading.results import ManualMark, Mark, StudentResult
+from checker.grading.book.results import ManualMark, Mark, StudentResult
 from checker.review.desk import Desk, state_of_mark
 from checker.review.marking import lacks
 from checker.review.mistakes import Cause, Group, cause_of

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from checker.errors import UsageError
-from checker.grading.assignment import read_assignment
-from checker.grading.scheme import Item, Kind, Scheme
+from checker.grading.config.assignment import read_assignment
+from checker.grading.config.scheme import Item, Kind, Scheme
 from checker.model.course import Library, is_course
 from checker.model.helpers import with_helpers
 from checker.model.part import Part

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from checker.grading.scheme import Item, Kind
+from checker.grading.config.scheme import Item, Kind
 from checker.review.definitions import Definition, Definitions
 from checker.running.notebooks import Cell, Notebook
 

@@ -17,7 +17,7 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application
 
 from checker.errors import UsageError
-from checker.grading.gradebook import open_gradebook
+from checker.grading.book.gradebook import open_gradebook
 from checker.review import actions, pages
 from checker.review.access import Access
 from checker.review.chores import Reports, Search, watch_for_regrades

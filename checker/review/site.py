@@ -11,7 +11,7 @@ from markupsafe import Markup
 from tornado.web import HTTPError, RequestHandler
 
 from checker.errors import UsageError
-from checker.grading.results import Mark
+from checker.grading.book.results import Mark
 from checker.reports import pages
 from checker.reports.escaping import visible
 from checker.review.access import HEADERS, Access

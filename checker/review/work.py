@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from checker.grading.gradebook import Gradebook
-from checker.grading.results import StudentResult
-from checker.grading.scheme import Item, Kind
+from checker.grading.book.gradebook import Gradebook
+from checker.grading.book.results import StudentResult
+from checker.grading.config.scheme import Item, Kind
 from checker.review.attachments import Attachment
 from checker.review.definitions import Definitions
 from checker.review.highlighting import Listing, listing, listing_of

@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from checker.grading.archives import is_out_of_reach, names_in
-from checker.grading.folders import CODE_SUFFIX, code_in, files_under, is_clutter
+from checker.grading.config.moments import shown
+from checker.grading.intake.archives import is_out_of_reach, names_in
+from checker.grading.intake.folders import CODE_SUFFIX, code_in, files_under, is_clutter
 from checker.grading.lms.work import Attempt, fitted, name_of
-from checker.grading.moments import shown
 from checker.running.notebooks import Notebook
 
 _ARCHIVE = re.compile(r"\.(zip|rar|7z|tar|tgz|gz)$", re.IGNORECASE)

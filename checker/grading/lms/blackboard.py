@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from pathlib import Path, PureWindowsPath
 
-from checker.grading.identity import LOGIN
+from checker.grading.intake.identity import LOGIN
 from checker.grading.lms.work import Piece, name_of
 
 _MAX_RECEIPT_BYTES = 1_000_000

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from checker.grading.identity import LMS_ID
+from checker.grading.intake.identity import LMS_ID
 from checker.grading.lms.work import Piece, name_of
 
 INDEX = "index.html"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from checker.grading.identity import ANONYMOUS, LMS_ID
+from checker.grading.intake.identity import ANONYMOUS, LMS_ID
 from checker.grading.lms.work import Piece, name_of
 
 _FILE = r"(?:(?P<serial>[1-9]\d{0,19})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"

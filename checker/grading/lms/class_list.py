@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from checker.grading.identity import LMS_ID
+from checker.grading.intake.identity import LMS_ID
 from checker.grading.lms.directory import Directory
 from checker.grading.lms.people import Person, Sheet
 

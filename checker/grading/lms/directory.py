@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import combinations_with_replacement
 
-from checker.grading.identity import ANONYMOUS, EMAIL, LMS_ID
+from checker.grading.intake.identity import ANONYMOUS, EMAIL, LMS_ID
 from checker.grading.lms.people import Person
 
 _MAX_WORDS = 12

@@ -8,12 +8,12 @@ from os.path import realpath
 from pathlib import Path
 
 from checker.errors import UsageError
-from checker.grading.archives import MAX_NAME_BYTES, Refusal, Room, names_in, unpack
-from checker.grading.folders import is_clutter, may_hold_a_class, student_of
-from checker.grading.identity import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
+from checker.grading.config.moments import BadMoment, day_comes_first, read_moment
+from checker.grading.intake.archives import MAX_NAME_BYTES, Refusal, Room, names_in, unpack
+from checker.grading.intake.folders import is_clutter, may_hold_a_class, student_of
+from checker.grading.intake.identity import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from checker.grading.lms import blackboard, brightspace, canvas, moodle
 from checker.grading.lms.work import Attempt, Piece, Work
-from checker.grading.moments import BadMoment, day_comes_first, read_moment
 from checker.running.notebooks import Unreadable
 
 # Canvas comes last, since its names are the least peculiar.

@@ -8,11 +8,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checker.errors import UsageError
-from checker.grading.identity import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, Export, ExportRow
+from checker.grading.config.scheme import Scheme, total_of
+from checker.grading.config.sheets import Sheets
+from checker.grading.intake.identity import (
+    BLACKBOARD,
+    BRIGHTSPACE,
+    CANVAS,
+    MOODLE,
+    Export,
+    ExportRow,
+)
+from checker.grading.intake.tables import Saved, Table
 from checker.grading.lms.people import Sheet, is_personal
-from checker.grading.scheme import Scheme, total_of
-from checker.grading.sheets import Sheets
-from checker.grading.tables import Saved, Table
 
 _HEADINGS = {
     CANVAS: r"(?P<title>.*) \((?P<id>\d+)\)",

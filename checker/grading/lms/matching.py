@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from checker.grading.identity import (
+from checker.grading.intake.identity import (
     ANONYMOUS,
     BLACKBOARD,
     BRIGHTSPACE,

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from checker.grading.identity import (
+from checker.grading.intake.identity import (
     ANONYMOUS,
     BLACKBOARD,
     BRIGHTSPACE,
@@ -15,7 +15,7 @@ from checker.grading.identity import (
     MOODLE,
     NUMBER,
 )
-from checker.grading.tables import BadTable, Row, Table, heading_key, read_table
+from checker.grading.intake.tables import BadTable, Row, Table, heading_key, read_table
 
 
 def _headings(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Finds the student whom an extension or a row of times is meant for."""
 
 from checker.errors import did_you_mean
-from checker.grading.identity import LMS_ID
+from checker.grading.intake.identity import LMS_ID
 from checker.grading.lms.directory import Directory, Evidence
 from checker.grading.lms.matching import Seat
 from checker.grading.lms.people import Person

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
-from checker.grading.deadline import Deadline
+from checker.grading.config.deadline import Deadline
+from checker.grading.config.moments import BadMoment, day_comes_first, read_moment
+from checker.grading.intake.tables import BadTable, Row, Table, heading_key
 from checker.grading.lms.people import TIME, Sheet
 from checker.grading.lms.seating import Seating, share_work
-from checker.grading.moments import BadMoment, day_comes_first, read_moment
-from checker.grading.tables import BadTable, Row, Table, heading_key
 
 _NO_TIME = ("", "-", "' -", "n/a")
 

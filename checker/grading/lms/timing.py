@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from checker.errors import UsageError
-from checker.grading.deadline import Deadline, Lateness
-from checker.grading.identity import CANVAS, MOODLE
+from checker.grading.config.deadline import Deadline, Lateness
+from checker.grading.config.moments import is_unclear, shown
+from checker.grading.intake.identity import CANVAS, MOODLE
 from checker.grading.lms.matching import Seat
 from checker.grading.lms.people import Sheet
 from checker.grading.lms.seating import Seating, share_work
 from checker.grading.lms.times import enter_times
 from checker.grading.lms.work import Attempt
-from checker.grading.moments import is_unclear, shown
 
 
 @dataclass

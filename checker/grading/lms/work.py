@@ -7,7 +7,7 @@ from datetime import datetime
 from os import fsencode
 from pathlib import Path
 
-from checker.grading.archives import MAX_NAME_BYTES
+from checker.grading.intake.archives import MAX_NAME_BYTES
 
 
 @dataclass(frozen=True)

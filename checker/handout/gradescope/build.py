@@ -14,9 +14,9 @@ import msgspec
 import yaml
 
 from checker.errors import UsageError
-from checker.grading import sheets
-from checker.grading.assignment import Assignment
-from checker.grading.nodes import document_in
+from checker.grading.config import sheets
+from checker.grading.config.assignment import Assignment
+from checker.grading.config.nodes import document_in
 from checker.grading.seed import kept_seed, released_seed_path
 from checker.handout.gradescope.results import NOT_GRADED
 from checker.handout.gradescope.source import CONFIG, SETTINGS, Container, Settings

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from checker.grading.deadline import Deadline, Lateness
+from checker.grading.config.deadline import Deadline, Lateness
 
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 

@@ -6,9 +6,9 @@ a case or a hidden label could be worked out from, is held back until grades are
 
 from typing import Any
 
+from checker.grading.book.results import ClassResults, Mark, StudentResult
+from checker.grading.config.scheme import Item, Kind, Scheme, total_of
 from checker.grading.contests import Standing
-from checker.grading.results import ClassResults, Mark, StudentResult
-from checker.grading.scheme import Item, Kind, Scheme, total_of
 from checker.judging.verdict import Status
 from checker.reports.escaping import visible
 from checker.reports.numbers import points

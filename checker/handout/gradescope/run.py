@@ -13,10 +13,10 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from checker.grading.assignment import Assignment
+from checker.grading.book.results import ClassResults
+from checker.grading.config.assignment import Assignment
+from checker.grading.config.sheets import Sheets
 from checker.grading.grade import Options, grade_class
-from checker.grading.results import ClassResults
-from checker.grading.sheets import Sheets
 from checker.handout.gradescope.dates import lateness_of, read_dates
 from checker.handout.gradescope.results import results_of
 from checker.handout.gradescope.source import Container, read_source

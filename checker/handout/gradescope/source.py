@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from checker.grading.assignment import Assignment, read_assignment
+from checker.grading.config.assignment import Assignment, read_assignment
 
 CONFIG = Path("assignment/grading.yml")
 SETTINGS = Path("settings.json")

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from checker.errors import UsageError
-from checker.grading.gradebook import Gradebook
-from checker.grading.identity import Origin
-from checker.grading.records import Enrolment
-from checker.grading.roll import Roll
-from checker.grading.scheme import Scheme
+from checker.grading.book.gradebook import Gradebook
+from checker.grading.book.records import Enrolment
+from checker.grading.config.scheme import Scheme
+from checker.grading.intake.identity import Origin
+from checker.grading.intake.roll import Roll
 
 _MAX_NAMED = 5
 

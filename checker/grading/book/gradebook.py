@@ -12,9 +12,15 @@ from typing import Any, TypeVar
 import msgspec
 
 from checker.errors import UsageError
-from checker.grading.records import Enrolment, Graded, Reported, Run, Work
-from checker.grading.results import GRADEBOOK_FILE, ClassResults, ManualMark, Move, StudentResult
-from checker.grading.tally import ByHand, tally
+from checker.grading.book.records import Enrolment, Graded, Reported, Run, Work
+from checker.grading.book.results import (
+    GRADEBOOK_FILE,
+    ClassResults,
+    ManualMark,
+    Move,
+    StudentResult,
+)
+from checker.grading.book.tally import ByHand, tally
 from checker.running.notebooks import Notebook
 
 FORMAT = 1

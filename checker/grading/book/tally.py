@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from checker.grading.book.records import Enrolment, Run, Work
+from checker.grading.book.results import ClassResults, ManualMark, Mark, StudentResult
+from checker.grading.config.scheme import Item, Kind, Scheme
 from checker.grading.contests import Standing, standings
-from checker.grading.records import Enrolment, Run, Work
-from checker.grading.results import ClassResults, ManualMark, Mark, StudentResult
-from checker.grading.scheme import Item, Kind, Scheme
 from checker.judging.verdict import Status, Verdict
 from checker.running.advice import Advice
 

@@ -9,10 +9,10 @@ from typing import Any
 import distributed
 
 from checker.errors import UsageError
-from checker.grading import cluster_worker
+from checker.grading.cluster import worker as cluster_worker
+from checker.grading.cluster.parcels import Parcel, packed
 from checker.grading.examiner import Paper
 from checker.grading.fingerprints import digest
-from checker.grading.parcels import Parcel, packed
 from checker.judging.verdict import Verdict
 from checker.running.marking import Marked
 from checker.running.student import Program

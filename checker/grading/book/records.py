@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from checker.grading.book.results import Move
+from checker.grading.config.deadline import Lateness
+from checker.grading.config.scheme import Scheme
 from checker.grading.contests import Entry
-from checker.grading.deadline import Lateness
-from checker.grading.identity import Identity, Origin
-from checker.grading.results import Move
-from checker.grading.scheme import Scheme
+from checker.grading.intake.identity import Identity, Origin
 from checker.judging.verdict import Verdict
 from checker.running.advice import Advice
 from checker.running.notebooks import Notebook

@@ -5,7 +5,7 @@ from pathlib import Path, PureWindowsPath
 
 import yaml
 
-from checker.grading.nodes import Mistake, text_of
+from checker.grading.config.nodes import Mistake, text_of
 
 _FILES = ("roster", "gradebook", "times")
 # The keys of grading.yml that are read here.

@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from checker.errors import UsageError
-from checker.grading.archives import Refusal
-from checker.grading.assignment import Assignment
-from checker.grading.deadline import Lateness
-from checker.grading.folders import read_folder
-from checker.grading.identity import MOODLE, Identity, Origin
+from checker.grading.config.assignment import Assignment
+from checker.grading.config.deadline import Lateness
+from checker.grading.config.sheets import Sheets
+from checker.grading.intake.archives import Refusal
+from checker.grading.intake.folders import read_folder
+from checker.grading.intake.identity import MOODLE, Identity, Origin
 from checker.grading.lms.attempts import Choice, choose, lay_out
 from checker.grading.lms.class_list import class_list
 from checker.grading.lms.downloads import open_download, works_of
@@ -19,7 +20,6 @@ from checker.grading.lms.matching import Seat, seat_class
 from checker.grading.lms.people import read_sheet
 from checker.grading.lms.timing import Timing, time_class
 from checker.grading.lms.work import Attempt, Piece, Work
-from checker.grading.sheets import Sheets
 
 
 @dataclass(frozen=True)

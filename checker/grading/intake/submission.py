@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from checker.grading.archives import Room, is_out_of_reach, unpack
-from checker.grading.folders import CODE_SUFFIX, is_clutter
+from checker.grading.intake.archives import Room, is_out_of_reach, unpack
+from checker.grading.intake.folders import CODE_SUFFIX, is_clutter
+from checker.grading.intake.roll import HandIn, Roll
 from checker.grading.lms.work import fitted, name_of
-from checker.grading.roll import HandIn, Roll
 from checker.running.limits import MEGABYTE
 from checker.running.notebooks import Notebook, Unreadable, read_notebook
 from checker.running.student import Program

@@ -6,8 +6,8 @@ from dataclasses import replace
 import yaml
 
 from checker.errors import UsageError
-from checker.grading.nodes import Mistake, keys_of, number_of, pairs_of, text_of
-from checker.grading.scheme import Item, Kind, total_of
+from checker.grading.config.nodes import Mistake, keys_of, number_of, pairs_of, text_of
+from checker.grading.config.scheme import Item, Kind, total_of
 from checker.model.course import Exercise, Library
 
 _YES, _NO = ("true", "yes"), ("false", "no")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from checker.grading.records import Reported, ReportedMark, Work
-from checker.grading.results import ClassResults, Move, StudentResult
-from checker.grading.scheme import total_of
+from checker.grading.book.records import Reported, ReportedMark, Work
+from checker.grading.book.results import ClassResults, Move, StudentResult
+from checker.grading.config.scheme import total_of
 
 _CAUSES = {
     "submission": "the submission changed",

@@ -10,8 +10,8 @@ from typing import Any
 from distributed import WorkerPlugin, get_worker
 
 from checker.errors import UsageError
+from checker.grading.cluster.parcels import Files, Parcel, unpacked
 from checker.grading.examiner import Examiner, NoSandbox
-from checker.grading.parcels import Files, Parcel, unpacked
 from checker.judging.verdict import Verdict
 from checker.model.course import BUNDLED
 from checker.running.marking import Marked

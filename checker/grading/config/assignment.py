@@ -7,10 +7,17 @@ from pathlib import Path, PureWindowsPath
 import yaml
 
 from checker.errors import UsageError, did_you_mean
-from checker.grading import deadline, sheets
-from checker.grading.items import read_items
-from checker.grading.nodes import Mistake, document_in, entries_of, keys_of, number_of, text_of
-from checker.grading.scheme import Item, Kind, Scheme
+from checker.grading.config import deadline, sheets
+from checker.grading.config.items import read_items
+from checker.grading.config.nodes import (
+    Mistake,
+    document_in,
+    entries_of,
+    keys_of,
+    number_of,
+    text_of,
+)
+from checker.grading.config.scheme import Item, Kind, Scheme
 from checker.model.course import Exercise, Library, is_course
 from checker.running.limits import MEGABYTE, Limits
 

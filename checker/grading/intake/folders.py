@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from checker.grading.archives import is_out_of_reach
+from checker.grading.book.results import GRADEBOOK_FILE
+from checker.grading.intake.archives import is_out_of_reach
 from checker.grading.lms.work import name_of
-from checker.grading.results import GRADEBOOK_FILE
 from checker.grading.seed import SEED_FILE
 from checker.running.notebooks import Notebook, Unreadable, read_notebook
 

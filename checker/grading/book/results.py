@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from checker.grading.config.deadline import Lateness
+from checker.grading.config.scheme import Item, Scheme, total_of
 from checker.grading.contests import Standing
-from checker.grading.deadline import Lateness
-from checker.grading.identity import Identity, Origin
-from checker.grading.scheme import Item, Scheme, total_of
+from checker.grading.intake.identity import Identity, Origin
 from checker.judging.verdict import Status, Verdict
 from checker.running.advice import Advice
 

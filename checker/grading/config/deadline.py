@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from checker.grading.moments import (
+from checker.grading.config.moments import (
     BadMoment,
     is_unclear,
     read_moment,
@@ -16,8 +16,8 @@ from checker.grading.moments import (
     shown,
     split_zone,
 )
-from checker.grading.nodes import Mistake, keys_of, pairs_of, text_of
-from checker.grading.sheets import choice_of
+from checker.grading.config.nodes import Mistake, keys_of, pairs_of, text_of
+from checker.grading.config.sheets import choice_of
 
 # The keys of grading.yml that are read here.
 KEYS: tuple[str, ...] = ("due", "timezone", "late", "extensions", "attempt")

@@ -1,0 +1,1 @@
+"""The gradebook, and the results that are read from it."""
