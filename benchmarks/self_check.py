@@ -23,7 +23,7 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 
 from benchmarks import otter, peers
-from benchmarks.notebook_class import filled_in
+from benchmarks.notebook_class import ANSWERS, filled_in
 from checker import check
 from checker.model.course import Library
 from checker.model.part import Function, Part
@@ -113,6 +113,8 @@ def time_against_otter(rounds: int) -> None:
 
 
 def _otter_passes(output: str) -> set[str]:
+    if output.strip() == "All tests passed!":
+        return set(ANSWERS)
     return set(re.findall(r"^(\w+) results: All test cases passed!", output, re.MULTILINE))
 
 

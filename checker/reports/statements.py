@@ -1,8 +1,9 @@
 """An exercise as a student is given it: in the terminal, or as a starter notebook."""
 
+import json
 import re
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from checker.model.course import Exercise
 from checker.model.part import Part
@@ -47,14 +48,16 @@ def checked_stub_cell(part: Part) -> Cell:
 
 
 def notebook_text(cells: Sequence[Cell]) -> str:
-    """The same cells give the same text."""
-    import nbformat
-
-    v4: Any = nbformat.v4
-    new = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell}
-    nodes = [new[kind](source, id=f"cell-{n}") for n, (kind, source) in enumerate(cells, start=1)]
+    """The same cells give the same text. nbformat takes longer to import than all of `new`."""
+    nodes = [
+        {"cell_type": kind, "id": f"cell-{n}", "metadata": {}, "source": source.splitlines(True)}
+        | ({"execution_count": None, "outputs": []} if kind == "code" else {})
+        for n, (kind, source) in enumerate(cells, start=1)
+    ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return str(v4.writes(v4.new_notebook(cells=nodes, metadata={"kernelspec": kernel}))) + "\n"
+    document = {"cells": nodes, "metadata": {"kernelspec": kernel}}
+    version = {"nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(document | version, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 
 def _as_markdown(statement: str) -> str:
