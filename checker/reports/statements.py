@@ -49,7 +49,7 @@ def checked_stub_cell(part: Part) -> Cell:
 
 def notebook_text(cells: Sequence[Cell]) -> str:
     """The same cells give the same text. nbformat takes longer to import than all of `new`."""
-    nodes = [
+    nodes: list[dict[str, object]] = [
         {"cell_type": kind, "id": f"cell-{n}", "metadata": {}, "source": source.splitlines(True)}
         | ({"execution_count": None, "outputs": []} if kind == "code" else {})
         for n, (kind, source) in enumerate(cells, start=1)
