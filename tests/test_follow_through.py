@@ -67,6 +67,14 @@ CLASS = {
         ],
         CREDITED,
     ),
+    # All its calls together carry more than all of a part's answers may.
+    "bulky_arguments": (
+        [
+            WRONG.replace("w, a):", "w, a, data=None):"),
+            MOMENTS.replace(CALL, CALL.replace("a)", "a, np.zeros(300_000))")),
+        ],
+        CREDITED,
+    ),
     "raising": (["def clutter_normalizer(*a):\n    return 1 / 0", MOMENTS], ["error", CREDITED[1]]),
     "looping": (
         ["def clutter_normalizer(*a):\n    while True: pass", MOMENTS],

@@ -11,7 +11,7 @@ import psutil
 from checker.errors import UsageError
 from checker.running.limits import MEGABYTE, Cause, Stopped
 from checker.running.process import Launcher
-from checker.running.replies import Exhausted, Failed, Ready, Reply, read_reply
+from checker.running.replies import Borrow, Exhausted, Failed, Ready, Reply, read_reply
 from checker.running.watch import Watch
 from checker.runtime.channel import LENGTH
 
@@ -64,7 +64,7 @@ class Connection:
         self._bytes += length + LENGTH.size
         if self._bytes <= MAX_REPLY_BYTES:
             body = self._read(length)
-            self._items += 1 + body.count(b",") + body.count(b"[")
+            self._items += (items := 1 + body.count(b",") + body.count(b"["))
         if self._bytes > MAX_REPLY_BYTES or self._items > MAX_REPLY_ITEMS:
             raise Stopped(Cause.CRASH, SENT_TOO_MUCH)
         try:
@@ -73,6 +73,9 @@ class Connection:
             raise Stopped(Cause.CRASH, INTERFERED) from None
         if isinstance(reply, Exhausted):
             raise self.watch.out_of(reply.resource)
+        if isinstance(reply, Borrow):
+            # It is passed on and not kept. An optimiser sends its data with every call.
+            self._bytes, self._items = self._bytes - length - LENGTH.size, self._items - items
         return reply
 
     def _read(self, count: int) -> bytearray:
