@@ -88,6 +88,7 @@ def _imported(root: Path, path: Path) -> Iterator[Path]:
             base = path.parents[level - 1] if level else root
             for alias in node.names:
                 words = f"{package}.{alias.name}".strip(".*").split(".")
-                for count in range(1, len(words) + 1) if level or words[0] != "checker" else ():
+                is_in_course = level or words[0] in ("exercises", "reference")
+                for count in range(1, len(words) + 1) if is_in_course else ():
                     module = base.joinpath(*words[:count])
                     yield from (module.parent / f"{module.name}.py", module / "__init__.py")
