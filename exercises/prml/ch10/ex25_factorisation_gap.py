@@ -18,7 +18,8 @@ from typing import Annotated
 import numpy as np
 
 from checker.model import Array, Dim, Matrix, Scale, Tolerance, covariances, part, positives, sizes
-from checker.numeric import Mismatch, expect, expect_close, minimise, under_gaussian
+from checker.numeric import Mismatch, expect, minimise, under_gaussian
+from checker.numeric.comparison import is_close
 from checker.numeric.pictures import eigenvalues
 
 D, DIM = Dim("D", max=4), Dim("dim", max=5, min=2)
@@ -69,7 +70,7 @@ misleading_posterior.case("the largest margin in two dimensions", dim=2, margin=
 def by_exact_elimination(dim: int, margin: float, answer: Array) -> None:
     expect(answer.shape == (dim, dim), f"the result should have shape ({dim}, {dim})")
     expect(np.isfinite(answer).all(), "the result has an infinite entry")
-    expect_close("the symmetry of the result", answer, answer.T)
+    expect(is_close(answer, answer.T), "the result is not symmetric")
     # A witness is nearly singular, so rounding must decide neither its rank nor its gap.
     exact = np.array([[*map(Fraction, row)] for row in answer])
     rest = symmetric = (exact + exact.T) / 2
