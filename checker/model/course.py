@@ -1,9 +1,10 @@
 """Finds exercises by id and parts by name, and imports only those that are used."""
 
 import inspect
+import os
 import re
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -152,6 +153,15 @@ class Library:
 
 def is_course(folder: Path) -> bool:
     return (folder / "exercises").is_dir() and (folder / "reference").is_dir()
+
+
+def course_files(root: Path) -> Iterator[Path]:
+    """All that another machine needs of a course, relative to `root`."""
+    for side in ("exercises", "reference"):
+        for folder, inner, files in os.walk(root / side, followlinks=True):
+            inner[:] = sorted(name for name in inner if not name.startswith((".", "__pycache__")))
+            names = sorted(name for name in files if not name.startswith("."))
+            yield from (Path(folder, name).relative_to(root) for name in names)
 
 
 def _scan(root: Path) -> list[Exercise]:

@@ -20,6 +20,7 @@ from checker.reports.escaping import as_json, for_spreadsheet
 from checker.reports.leaderboard import leaderboard_files
 from checker.reports.numbers import points
 from checker.reports.pages import render
+from checker.reports.saving import write_whole
 from checker.reports.uploads import write_uploads
 
 _MAX_NAME = 50
@@ -49,11 +50,11 @@ def _write_reports(results: ClassResults, out: Path) -> Written:
     uploads = write_uploads(results, out, pages)
     boards = {out / name: text for name, text in leaderboard_files(results).items()}
     for path, text in boards.items():
-        _write(path, text.encode())
+        write_whole(path, text.encode())
     document = documents.of_class(replace(results, notes=results.notes + uploads.notes))
     for entry in document["students"]:
         entry["feedback"] = f"feedback/{pages[entry['student']].name}"
-    _write(out / "results.json", f"{as_json(document)}\n".encode())
+    write_whole(out / "results.json", f"{as_json(document)}\n".encode())
     notes = _write_sheet(_grades(results).encode(), out)
     return Written(document, uploads.files, list(boards), uploads.notes + notes)
 
@@ -69,7 +70,7 @@ def _write_pages(results: ClassResults, folder: Path) -> dict[str, Path]:
         stamp = _STAMP + hashlib.sha256(shown).hexdigest().encode() + b" -->\n"
         if stamps.pop(page.name, None) != stamp:
             html = render("feedback.html", assignment=results.scheme, result=result)
-            _write(page, stamp + html.encode())
+            write_whole(page, stamp + html.encode())
     in_use = {page.name.casefold() for page in pages.values()}
     for name, stamp in stamps.items():
         if stamp.startswith(_STAMP) and name.casefold() not in in_use:
@@ -92,8 +93,8 @@ def _write_sheet(grades: bytes, out: Path) -> list[str]:
         copy = next(f for n in count(1) if not (f := out / f"grades-edited-{n}.csv").exists())
         sheet.rename(copy)
         notes.append(f"grades.csv had been edited, and is now {copy}. Its edits do not count.")
-    _write(log, "\n".join([new, *[old] * (old in ours)]).encode())
-    _write(sheet, grades)
+    write_whole(log, "\n".join([new, *[old] * (old in ours)]).encode())
+    write_whole(sheet, grades)
     return notes
 
 
@@ -130,13 +131,3 @@ def _page_names(students: list[str]) -> list[str]:
         return f"{name.replace('.', '_')}-{hashlib.sha256(student.encode()).hexdigest()[:8]}"
 
     return [*map(name_of, students)]
-
-
-def _write(path: Path, content: bytes) -> None:
-    """An interrupted run leaves the old file or the new one, never half of either."""
-    draft = path.with_name(".draft")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

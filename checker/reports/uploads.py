@@ -8,6 +8,7 @@ from pathlib import Path
 
 from checker.grading.book.results import ClassResults, StudentResult
 from checker.grading.intake.identity import BLACKBOARD, LMS_ID
+from checker.reports.saving import write_whole
 from checker.reports.uploads_marks import filled_export, is_final, listed, minimal_import
 
 FOLDER = "upload"
@@ -85,6 +86,4 @@ def _replace_files(folder: Path, files: dict[str, bytes]) -> None:
     for name in {*earlier} - {*files}:
         (folder / Path(name).name).unlink(missing_ok=True)
     for name, content in {_WRITTEN: "\n".join(files).encode(), **files}.items():
-        draft = folder / ".draft"
-        draft.write_bytes(content)
-        draft.replace(folder / name)
+        write_whole(folder / name, content)

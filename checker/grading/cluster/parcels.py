@@ -8,7 +8,7 @@ from pathlib import Path
 from checker.errors import UsageError
 from checker.grading.examiner import Paper
 from checker.grading.fingerprints import of_engine
-from checker.model.course import Library
+from checker.model.course import Library, course_files
 
 Files = dict[str, bytes]
 
@@ -31,7 +31,10 @@ class Parcel:
         return cls(
             replace(paper, parts=[], data={}),
             [(roots.index(exercise.root), exercise.id, name) for exercise, name in paper.parts],
-            [packed(_course_files(root)) for root in roots],
+            [
+                packed({file.as_posix(): root / file for file in course_files(root)})
+                for root in roots
+            ],
             packed(paper.data),
             [str(secret.resolve()) for secret in secrets],
             _software(),
@@ -58,15 +61,6 @@ def unpacked(files: Files, folder: Path) -> dict[str, Path]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     return {name: folder / name for name in files}
-
-
-def _course_files(root: Path) -> dict[str, Path]:
-    paths = (path for side in ("exercises", "reference") for path in (root / side).rglob("[!.]*"))
-    return {
-        path.relative_to(root).as_posix(): path
-        for path in paths
-        if path.is_file() and path.suffix != ".pyc"
-    }
 
 
 def _software() -> dict[str, str]:

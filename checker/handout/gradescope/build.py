@@ -1,7 +1,6 @@
 """Builds the autograder zip."""
 
 import json
-import os
 import stat
 import sys
 import tempfile
@@ -22,6 +21,7 @@ from checker.handout.gradescope.results import NOT_GRADED
 from checker.handout.gradescope.source import CONFIG, SETTINGS, Container, Settings
 from checker.handout.installation import find_installation
 from checker.handout.wheel import build_wheel
+from checker.model.course import course_files
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 # Gradescope has its own roster and extensions. Starter code is no part of grading.
@@ -64,7 +64,7 @@ def _contents(
     courses = {f"courses/{n}": root for n, root in enumerate(_own_courses(assignment), start=1)}
     yield SETTINGS, msgspec.json.encode(Settings(container, [*courses]))
     for folder, root in courses.items():
-        yield from ((folder / file, (root / file).read_bytes()) for file in _course_files(root))
+        yield from ((folder / file, (root / file).read_bytes()) for file in course_files(root))
 
 
 def _environment(assignment: Assignment, spare: Path) -> Iterator[tuple[Path, str | bytes]]:
@@ -95,11 +95,3 @@ def _own_courses(assignment: Assignment) -> list[Path]:
     asked = (assignment.exercise_of(item) for item in assignment.scheme.items if item.exercise)
     roots = {exercise.root for exercise in asked if exercise.path not in in_wheel}
     return [root for root in assignment.library.roots if root in roots]
-
-
-def _course_files(root: Path) -> Iterator[Path]:
-    for side in ("exercises", "reference"):
-        for folder, inner, files in os.walk(root / side, followlinks=True):
-            inner[:] = sorted(name for name in inner if not name.startswith((".", "__pycache__")))
-            names = sorted(name for name in files if not name.startswith("."))
-            yield from (Path(folder, name).relative_to(root) for name in names)

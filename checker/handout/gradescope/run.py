@@ -20,6 +20,7 @@ from checker.grading.grade import Options, grade_class
 from checker.handout.gradescope.dates import lateness_of, read_dates
 from checker.handout.gradescope.results import results_of
 from checker.handout.gradescope.source import Container, read_source
+from checker.reports.saving import write_whole
 from checker.running.allotment import Allotment
 from checker.running.limits import Limits
 from checker.sandbox.modes import closed_to_others
@@ -43,9 +44,8 @@ def run(root: Path) -> None:
     (result,) = graded.students
     result = replace(result, lateness=lateness_of(dates, assignment.deadline))
     is_closed = dates is not None and dates.closing < datetime.now(UTC)
-    draft = root / "results" / "draft.json"
-    draft.write_text(json.dumps(results_of(graded, result, is_closed), indent=1), encoding="utf-8")
-    draft.replace(draft.with_name("results.json"))
+    document = json.dumps(results_of(graded, result, is_closed), indent=1)
+    write_whole(root / "results" / "results.json", document.encode())
 
 
 def _within(container: Container, limits: Limits) -> Allotment:
