@@ -1,6 +1,6 @@
 # For grading where the sandbox does not hold. `checker grade` prints the commands that use it.
 # The build context is the `checker` package, and the context `course` is the bundled course.
-FROM python:3.12-slim
+FROM python:3.15-slim
 
 RUN pip install --no-cache-dir charset-normalizer ipykernel ipython jinja2 'landlockpy<0.3' latex2mathml \
     markdown-it-py matplotlib mdit-py-plugins msgspec nbclient nbformat numpy psutil \

@@ -4,14 +4,13 @@ import multiprocessing
 import signal
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import psutil
 
-Result = TypeVar("Result")
 
-
-def capped(function: Callable[[], Result], seconds: int = 5, megabytes: int = 300) -> Result:
+def capped[Result](
+    function: Callable[[], Result], seconds: int = 5, megabytes: int = 300
+) -> Result:
     """Its result or exception, from a child process. Passing either cap is an AssertionError."""
     ours, theirs = multiprocessing.Pipe()
 

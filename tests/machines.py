@@ -77,7 +77,9 @@ def run_at_abi(abi, command):
 
 def main(features, command):
     here = Path.cwd()
-    needed = sorted({Path(sys.base_prefix).resolve(), Path(sys.prefix).resolve(), CHECKOUT, here})
+    # Python may be started through a link, and must then be found at both of its ends.
+    prefixes = [Path(sys.base_prefix), Path(sys.prefix)]
+    needed = sorted({*prefixes, *map(Path.resolve, prefixes), CHECKOUT, here})
     if {"user", "closed modes", "open modes"} & features:
         open_the_way_to(needed)
     # Closed as the Dockerfile sets them, or open but free to be changed, as in any container.

@@ -45,7 +45,7 @@ def test_split_rhat(chains):
 @seeded
 @given(runs(), masses)
 def test_highest_density_interval(chains, mass):
-    expected = az.hdi(chains.ravel(), hdi_prob=mass)
+    expected = az.hdi(chains.ravel(), prob=mass)
     assert solution("highest_density_interval")(chains.ravel(), mass) == tuple(expected)
 
 

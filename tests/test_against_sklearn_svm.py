@@ -82,7 +82,7 @@ def test_svc_on_two_points(rng, dimension):
 def test_the_regularised_error_is_least_at_the_logistic_regression(rng):
     X, lam = rng.normal(size=(20, 2)), 0.4
     t = np.sign(X[:, 0] + 0.5 + rng.normal(size=20))
-    model = LogisticRegression(C=1 / (2 * lam), tol=1e-10).fit(X, t)
+    model = LogisticRegression(alpha=2 * lam, tol=1e-10).fit(X, t)
     best = minimise(lambda v: solve("regularised_error", v[:2], v[2], X, t, lam), np.zeros(3))
     assert best == near([*model.coef_[0], *model.intercept_])
     y = model.decision_function(X)[0]

@@ -154,7 +154,7 @@ def _over_the_plane(integrand: Integrand, frame: Frame) -> Value:
     centre, scale = np.zeros((2, 1)), np.eye(2)
     for _ in range(3):
         points = centre + scale @ grid
-        terms = integrand(points) * weights * np.linalg.det(scale)[..., None, None]
+        terms = integrand(points) * weights * np.expand_dims(np.linalg.det(scale), (-2, -1))
         mass = np.abs(terms).sum(axis=(-1, -2), keepdims=True) + 1e-300
         mass = mass / mass.sum(axis=0)
         centre = (mass * points).sum(axis=0)
@@ -168,4 +168,4 @@ def _over_the_plane(integrand: Integrand, frame: Frame) -> Value:
     rim = sum(np.abs(edge).sum(axis=0) for edge in (table[0], table[-1], table[:, 0], table[:, -1]))
     error = np.abs(total - 4 * table[::2, ::2].sum(axis=(0, 1)))
     total = np.where(np.abs(total) < 1e-9 * size, 0, total)
-    return np.where((error <= _AGREEMENT * size) & (rim <= 1e-7 * size), total, np.nan)
+    return np.asarray(np.where((error <= _AGREEMENT * size) & (rim <= 1e-7 * size), total, np.nan))

@@ -34,7 +34,7 @@ def _beta(a: Value, b: Value) -> Value:
 
 def _binomial(n: Value, k: Value) -> Value:
     is_outside = ((k % 1 == 0) & (k < 0)) | (((n - k) % 1 == 0) & (n < k))
-    return np.where(is_outside, 0, _gamma(n + 1) / _gamma(k + 1) / _gamma(n - k + 1))
+    return np.asarray(np.where(is_outside, 0, _gamma(n + 1) / _gamma(k + 1) / _gamma(n - k + 1)))
 
 
 def _digamma(x: Value) -> Value:

@@ -6,7 +6,6 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -29,7 +28,6 @@ from checker.grading.workers import finished_in_batches
 # Enough submissions to tell which libraries the class imports.
 _PREVIEWED = 4
 
-Report = TypeVar("Report")
 Progress = Callable[[int, int], None]
 
 
@@ -44,7 +42,7 @@ class Options:
     force: bool = False
 
 
-def grade_class(
+def grade_class[Report](
     source: Path,
     assignment: Assignment,
     out: Path,

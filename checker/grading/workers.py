@@ -4,17 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
-from typing import TypeVar
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 # Jobs that wait for each worker, so that none idles while results are stored.
 _QUEUED = 4
 
 
 @contextmanager
-def finished_in_batches(
+def finished_in_batches[Job, Result](
     work: Callable[[Job], Result], jobs: Sequence[Job], workers: int, stop: Callable[[], None]
 ) -> Iterator[Iterator[list[Result]]]:
     """`stop` makes the running jobs end. What they give after that is dropped."""

@@ -117,8 +117,9 @@ class Excerpt:
         is_new = key not in self._names
         here = self._claim(key, name) if is_new else self._names[key]
         if is_new or is_dotted:
-            single = deepcopy(node)
-            single.names = [ast.alias(alias.name, alias.asname if here == name else here)]
+            # A new node, since Colab's Python has no `lazy import`.
+            names = [ast.alias(alias.name, alias.asname if here == name else here)]
+            single = ast.ImportFrom(source, names, 0) if source else ast.Import(names)
             if ast.dump(single) not in map(ast.dump, self._statements):
                 self._statements.append(single)
         return here
@@ -137,7 +138,7 @@ class _Bare(ast.NodeTransformer):
         self._globals = vars(module)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        node.returns = None
+        node.returns, node.type_params = None, []
         node.decorator_list = [d for d in node.decorator_list if not self._attaches(d)]
         if ast.get_docstring(node):
             node.body = node.body[1:] or [ast.Pass()]

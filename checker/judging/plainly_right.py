@@ -22,7 +22,7 @@ class PlainlyRight:
             bool(rights) and None not in self._forms and all(map(_is_numeric, part.outputs))
         )
         if self._applies:
-            self._entries = np.concatenate([value for _, value in rights], axis=None)
+            self._entries = np.concatenate([np.asarray(value) for _, value in rights], axis=None)
             allowances = [o.tolerance.allowance(np.asarray(value)) for o, value in rights]
             self._allowances = np.concatenate(allowances, axis=None)
 

@@ -2,15 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
+from functools import cached_property, reduce
+from operator import or_
+from types import UnionType
+from typing import (
+    Annotated,
+    Any,
+    TypeAliasType,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from checker.model.draws import Inputs
 from checker.numeric.arrays import Array
 from checker.numeric.comparison import DEFAULT_TOLERANCE, Tolerance
 from checker.runtime.calls import WHOLE_ANSWER
-
-Note = TypeVar("Note")
 
 
 @dataclass(frozen=True)
@@ -20,10 +28,10 @@ class Axes:
     count: int
 
 
-Vector: TypeAlias = Annotated[Array, Axes(1)]
-Matrix: TypeAlias = Annotated[Array, Axes(2)]
+type Vector = Annotated[Array, Axes(1)]
+type Matrix = Annotated[Array, Axes(2)]
 # The value of a density, which matters as much in its tails as at its peak.
-DensityValue: TypeAlias = Annotated[float, Tolerance(of_largest=0)]
+type DensityValue = Annotated[float, Tolerance(of_largest=0)]
 
 
 @dataclass(frozen=True)
@@ -68,8 +76,28 @@ def outputs_of(annotation: Any) -> list[Output]:
     """One output for each field of a NamedTuple, and otherwise just one."""
     if not is_named_tuple(annotation):
         return [Output("the result", WHOLE_ANSWER, annotation)]
-    fields = get_type_hints(annotation, include_extras=True)
+    fields = hints_of(annotation)
     return [Output(name, position, fields[name]) for position, name in enumerate(fields)]
+
+
+def hints_of(annotated: Any) -> dict[str, Any]:
+    """A function's or a class's annotations, with each `type` alias replaced by what it names."""
+    hints = get_type_hints(annotated, include_extras=True)
+    return {name: _unaliased(hint) for name, hint in hints.items()}
+
+
+def _unaliased(hint: Any) -> Any:
+    if isinstance(hint, TypeAliasType):
+        return _unaliased(hint.__value__)
+    if isinstance(hint, list):  # A Callable's parameters.
+        return [*map(_unaliased, hint)]
+    origin, arguments = get_origin(hint), get_args(hint)
+    if not arguments:
+        return hint
+    if origin is Annotated:
+        return origin[_unaliased(arguments[0]), *arguments[1:]]
+    inner = tuple(map(_unaliased, arguments))
+    return reduce(or_, inner) if origin in (Union, UnionType) else origin[inner]
 
 
 def is_named_tuple(annotation: Any) -> bool:
@@ -81,7 +109,7 @@ def bare(annotation: Any) -> Any:
     return get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
 
 
-def note(annotation: Any, kind: type[Note]) -> Note | None:
+def note[Note](annotation: Any, kind: type[Note]) -> Note | None:
     """The last note of that kind in an `Annotated` type."""
     notes = get_args(annotation)[1:] if get_origin(annotation) is Annotated else ()
     return next((item for item in reversed(notes) if isinstance(item, kind)), None)

@@ -10,7 +10,7 @@ import numpy as np
 
 from checker.errors import CourseError
 from checker.model.cases import derived_seed
-from checker.model.part import F, Function
+from checker.model.part import Function
 from checker.numeric.arrays import Array
 
 
@@ -56,7 +56,7 @@ class Contest:
         """The name of the file for each field of a `Split`."""
         return {role: f"{self.name}_{role}.npz" for role in Split._fields}
 
-    def solution(self, function: F) -> F:
+    def solution[F: Function](self, function: F) -> F:
         """Attach a classifier: `(X, labels, test_X)` to a label for each test example."""
         if self.solve:
             raise CourseError(f"{self.name} has two solutions.")

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
 
 from checker.errors import CourseError, UsageError, did_you_mean
 from checker.model.contest import Contest, Split
@@ -27,8 +26,6 @@ _FIRST_DECLARATION = re.compile(r"^@(?:part|contest)\b", re.MULTILINE)
 _TITLE = re.compile(r'^r?"""\s*(.*?)\.?(?:"""|$)', re.MULTILINE)
 _ERRATUM = "Erratum: "
 _NUMBERED = re.compile(r"(.+)/ch(\d+)/ex(\d+)(?:_\w+)?")
-
-Declared = TypeVar("Declared", Part, Contest)
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,9 @@ class Exercise:
     def contests(self) -> list[Contest]:
         return self._declared(self.contest_names, Contest)
 
-    def _declared(self, names: Iterable[str], kind: type[Declared]) -> list[Declared]:
+    def _declared[Declared: (Part, Contest)](
+        self, names: Iterable[str], kind: type[Declared]
+    ) -> list[Declared]:
         found = [getattr(self._module, name, None) for name in names]
         if not all(isinstance(each, kind) for each in found):
             what = kind.__name__.lower()

@@ -4,16 +4,15 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, TypeVar, get_type_hints, overload
+from typing import Annotated, Any, overload
 
 from checker.errors import CourseError
-from checker.model.answers import CalledAt, note, outputs_of
+from checker.model.answers import CalledAt, hints_of, note, outputs_of
 from checker.model.draws import Inputs
 
 DRAWN_CASES = 24
 
 Function = Callable[..., Any]
-F = TypeVar("F", bound=Function)
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class Part:
         self.statement = inspect.getdoc(stub) or ""
         self.seconds = seconds
         self.drawn_cases = cases
-        self.annotations = get_type_hints(stub, include_extras=True)
+        self.annotations = hints_of(stub)
         self.signature = {name: self._inputs(name) for name in inspect.signature(stub).parameters}
         self.parameters = dict(self.signature)
         if "return" not in self.annotations:
@@ -85,9 +84,9 @@ class Part:
         self.pinned_cases.append((label, pins))
 
     @overload
-    def verifier(self, function: F, /) -> F: ...
+    def verifier[F: Function](self, function: F, /) -> F: ...
     @overload
-    def verifier(self, /, *, when: Callable[..., Any]) -> Callable[[F], F]: ...
+    def verifier[F: Function](self, /, *, when: Callable[..., Any]) -> Callable[[F], F]: ...
     def verifier(self, function: Function | None = None, /, *, when: Any = None) -> Any:
         """Attach a check from the definitions. It and `when` take, by name, what they need.
 
@@ -95,7 +94,7 @@ class Part:
         that makes an answer right. Students are then judged by that property too.
         """
 
-        def attach(function: F) -> F:
+        def attach[F: Function](function: F) -> F:
             verifier = Verifier(function, when)
             if when and verifier.tests_property:
                 raise CourseError(f"{function.__name__} judges every case, so it takes no `when`.")
@@ -105,31 +104,31 @@ class Part:
         return attach(function) if function else attach
 
     @overload
-    def derivation(self, function: F, /) -> F: ...
+    def derivation[F: Function](self, function: F, /) -> F: ...
     @overload
-    def derivation(self, /, **fixed_sizes: int) -> Callable[[F], F]: ...
+    def derivation[F: Function](self, /, **fixed_sizes: int) -> Callable[[F], F]: ...
     def derivation(self, function: Function | None = None, /, **fixed_sizes: int) -> Any:
         """Attach the derivation, for any size except those that are fixed here."""
 
-        def attach(function: F) -> F:
+        def attach[F: Function](function: F) -> F:
             self.derive = Derivation(function, fixed_sizes)
             return function
 
         return attach(function) if function else attach
 
-    def solution(self, function: F) -> F:
+    def solution[F: Function](self, function: F) -> F:
         """Attach the solution, which gives the expected values."""
         if self.solve:
             raise CourseError(f"{self.name} has two solutions.")
         self.solve = function
         return function
 
-    def slip(self, function: F) -> F:
+    def slip[F: Function](self, function: F) -> F:
         """Attach a plausible wrong answer. Its docstring is shown to students who match it."""
         self.slips.append(Slip(function, " ".join((function.__doc__ or "").split())))
         return function
 
-    def picture(self, function: F) -> F:
+    def picture[F: Function](self, function: F) -> F:
         """Attach a picture of a wrong answer, for where the engine cannot infer one.
 
         It takes, by name, what it needs of the inputs, `answer` and `expected`, and returns a

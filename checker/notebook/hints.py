@@ -89,7 +89,7 @@ def _unread(function: Function | None) -> dict[int, str]:
         return {}
     code = function.__code__
     loads = (op.argval for op in dis.get_instructions(code) if "LOAD_FAST" in op.opname)
-    # Since Python 3.13, one instruction may load two.
+    # One instruction may load two.
     read = {name for load in loads for name in (load if isinstance(load, tuple) else [load])}
     names = code.co_varnames[: code.co_argcount]
     return {n: name for n, name in enumerate(names) if name not in {*read, *code.co_cellvars}}

@@ -1,11 +1,11 @@
 """Names for the array types used throughout."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 
 # Takes points as the rows of a matrix, and returns one value for each.
-LogDensity: TypeAlias = Callable[[Array], Array]
+type LogDensity = Callable[[Array], Array]

@@ -9,6 +9,6 @@ from checker.numeric.arrays import Array
 
 def log_normal(x: ArrayLike, mean: ArrayLike, cov: ArrayLike) -> Array:
     """ln N(x | mean, cov) for each row of `x` or of `mean`. A scalar `cov` stands for cov·I."""
-    offsets = np.subtract(x, mean)
+    offsets: Array = np.asarray(x) - np.asarray(mean)
     density = scipy.stats.multivariate_normal.logpdf(offsets, np.zeros(offsets.shape[-1]), cov)
     return np.reshape(density, offsets.shape[:-1])

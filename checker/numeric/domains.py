@@ -23,7 +23,7 @@ def anywhere(start: ArrayLike) -> Domain:
 
 
 def positive(start: ArrayLike) -> Domain:
-    return Domain(np.log(start), np.exp)
+    return Domain(np.log(np.asarray(start)), np.exp)
 
 
 def in_unit_interval(start: ArrayLike) -> Domain:
@@ -32,7 +32,7 @@ def in_unit_interval(start: ArrayLike) -> Domain:
 
 def on_simplex(start: ArrayLike) -> Domain:
     """Positive, and summing to 1 along the last axis."""
-    logs = np.log(start)
+    logs = np.log(np.asarray(start))
 
     def place(free: Array) -> Any:
         weights = np.exp(np.concatenate([free, np.zeros((*free.shape[:-1], 1))], axis=-1))

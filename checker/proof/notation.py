@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import sympy as sp
 
-Sym: TypeAlias = Any
+type Sym = Any
 
 
 class Covariance(sp.MatrixSymbol):

@@ -1,7 +1,6 @@
 """Where the instructor stands in one question: the student, their group, and the ways on."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 from checker.grading.book.results import ManualMark, Mark, StudentResult
 from checker.review.desk import Desk, state_of_mark
@@ -10,8 +9,6 @@ from checker.review.mistakes import Cause, Group, cause_of
 
 # A page lists only so many around the present one, and so is small whatever the class.
 _STUDENTS_LISTED, _GROUPS_LISTED = 40, 30
-
-Listed = TypeVar("Listed")
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,7 @@ def position_of(desk: Desk, place: int, student: str | None) -> Position:
     )
 
 
-def _window(
+def _window[Listed](
     items: list[Listed], middle: int, size: int
 ) -> tuple[list[Listed], list[Listed], list[Listed]]:
     """Those before, in and after the stretch that is listed."""

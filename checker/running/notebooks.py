@@ -24,7 +24,9 @@ _PRELOADABLE = (
     *("numpy.random", "numpy.testing", "scipy.linalg", "scipy.special", "scipy.stats"),
     *("scipy.integrate", "scipy.optimize", "sympy", "matplotlib.pyplot", "pandas", "networkx"),
 )
-_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]{1,200})[ \t]+)?import[ \t]+([^#\n]+)", re.M)
+_IMPORT = re.compile(
+    r"^[ \t]*(?:lazy[ \t]+)?(?:from[ \t]+([\w.]{1,200})[ \t]+)?import[ \t]+([^#\n]+)", re.M
+)
 _NEXT_STATEMENT = re.compile(r"^[^\s)#]", re.MULTILINE)
 _RETURN = re.compile(r"\breturn\b[ \t]*(?!None\b|\.\.\.)[^\s#]")
 _FUNCTION = re.compile(r"^def[ \t]+(\w{1,100})", re.MULTILINE)
@@ -72,7 +74,7 @@ class Notebook:
 
     def attempts(self, part: str) -> bool:
         """Whether the code binds that name to something other than a stub."""
-        binding = re.compile(rf"^[ \t]*(?:def[ \t]+{part}[ \t]*\(|{part}[ \t]*=)", re.MULTILINE)
+        binding = re.compile(rf"^[ \t]*(?:def[ \t]+{part}[ \t]*[(\[]|{part}[ \t]*=)", re.MULTILINE)
         for source in (cell.source for cell in self.code if part in cell.source):
             for start in islice(binding.finditer(source), _MAX_BINDINGS):
                 end = _NEXT_STATEMENT.search(source, start.end())

@@ -25,6 +25,7 @@ _DEFINITIONS = (
     ast.ClassDef,
     ast.Assign,
     ast.AnnAssign,
+    ast.TypeAlias,
     ast.Import,
     ast.ImportFrom,
 )

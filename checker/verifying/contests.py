@@ -107,7 +107,7 @@ class Handout:
             votes[len(X)][label] += 1
         lengths = np.array([*votes])
         nearest = (lengths[np.abs(lengths - len(X)).argmin()] for X in self._test.X)
-        return [votes[length].most_common(1)[0][0] for length in nearest]
+        return [votes[int(length)].most_common(1)[0][0] for length in nearest]
 
     def _accuracy(self, predicted: Array) -> float:
         return float(np.mean(predicted == self._hidden))

@@ -7,7 +7,6 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar
 
 from checker.errors import CourseError
 from checker.judging.judge import Judge
@@ -21,8 +20,6 @@ from checker.verifying.mutants import Survivors, try_mutants
 from checker.verifying.pictures import check_pictures
 from checker.verifying.pieces import check_cases, check_slips, check_statement
 from checker.verifying.verifiers import count_verified_cases
-
-Result = TypeVar("Result")
 
 
 @dataclass
@@ -52,7 +49,7 @@ class VerifiedPart:
     derived: DerivedResult
 
 
-def for_each(
+def for_each[Result](
     work: Callable[[Exercise], Result], exercises: Sequence[Exercise], workers: int
 ) -> Iterator[Result]:
     """In order, on several processes."""

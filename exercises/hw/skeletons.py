@@ -91,7 +91,7 @@ def simulate(
 ) -> tuple[list[Array], Array]:
     """`repeats` recordings of each gesture, shuffled, and their labels: indices into `gestures`."""
     labels = rng.permutation(np.repeat(np.arange(len(gestures)), repeats))
-    return [perform(gestures[label], rng) for label in labels], labels
+    return [perform(gestures[label], rng) for label in labels.tolist()], labels
 
 
 def perform(gesture: str, rng: np.random.Generator) -> Array:

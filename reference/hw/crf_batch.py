@@ -39,7 +39,7 @@ class Batch:
         lengths = np.array([len(X) for X in sequences])
         self.order = np.argsort(-lengths, kind="stable")
         times = np.concatenate([np.arange(length) for length in lengths[self.order]])
-        frames = np.concatenate([sequences[i] for i in self.order])
+        frames = np.concatenate([sequences[i] for i in self.order.tolist()])
         self.frames = frames[np.argsort(times, kind="stable")]
         self.time_starts = np.cumsum(np.bincount(times))[:-1]
 

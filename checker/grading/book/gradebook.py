@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -42,8 +42,6 @@ CREATE TABLE reported (student TEXT PRIMARY KEY, record TEXT NOT NULL);
 COMMIT;
 """
 
-Record = TypeVar("Record")
-
 
 @contextmanager
 def open_gradebook(out: Path, create: bool = False) -> Iterator["Gradebook"]:
@@ -54,7 +52,7 @@ def open_gradebook(out: Path, create: bool = False) -> Iterator["Gradebook"]:
         path.touch(mode=0o600)  # It holds the seed.
     with _explained(path):
         connection = sqlite3.connect(
-            path, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+            path, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
         )
     with closing(connection):
         yield Gradebook(path, connection)
@@ -194,7 +192,7 @@ class Gradebook:
             for who, question, record, submission in rows
         }
 
-    def _records(
+    def _records[Record](
         self, table: str, kind: type[Record], student: str | None = None
     ) -> dict[str, Record]:
         with _explained(self._path):

@@ -168,7 +168,9 @@ class Responses:
         return bool((np.abs(value - right) > _CLEAR * self._tolerance.allowance(right)).any())
 
     def _slack(self, number: int) -> Array:
-        return self._tolerance.allowance(self._right[number]) + 1e-12 * np.abs(self._got[number])
+        return np.asarray(
+            self._tolerance.allowance(self._right[number]) + 1e-12 * np.abs(self._got[number])
+        )
 
 
 def _differ_only_in(name: str, first: Case, second: Case) -> bool:

@@ -35,7 +35,7 @@ def _named_masks(target: Target) -> Iterator[tuple[str, Mask]]:
     axes = len(shapes[0])
     if not (axes and target.has_layout) or any(len(shape) != axes for shape in shapes):
         return
-    lengths: Index = np.array(shapes)[target.row_of].T
+    lengths: Index = np.array(shapes, dtype=np.intp)[target.row_of].T
     index, rest = (
         np.empty_like(lengths),
         np.arange(len(target.entries)) - target.starts[target.row_of],

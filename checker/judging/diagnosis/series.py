@@ -75,7 +75,7 @@ class Series:
     def telling(self) -> Mask:
         """The wrong entries that are known well enough to show how they are wrong."""
         doubt = self.target.slack + 1e-12 * np.abs(self.got)
-        return self.wrong & (doubt < _SHARP * np.abs(self.right))
+        return np.asarray(self.wrong & (doubt < _SHARP * np.abs(self.right)))
 
     @cached_property
     def evidence(self) -> int:

@@ -4,14 +4,14 @@ The gradebook stores pictures as JSON, so they are small and every number in the
 """
 
 from collections.abc import Callable
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
 # Whose a series is, which gives it its colour. What is "given" comes from the inputs.
-Role: TypeAlias = Literal["yours", "expected", "given"]
-Style: TypeAlias = Literal["curve", "joined", "points", "cloud", "bars", "area"]
-Point: TypeAlias = tuple[float, float]
+type Role = Literal["yours", "expected", "given"]
+type Style = Literal["curve", "joined", "points", "cloud", "bars", "area"]
+type Point = tuple[float, float]
 
 
 class Series(Struct, frozen=True):
@@ -51,7 +51,7 @@ class HeatMap(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 # How a node or a link stands out: as one of the sets asked about, or as a fault.
-Mark: TypeAlias = Literal["", "first", "second", "wrong", "missing"]
+type Mark = Literal["", "first", "second", "wrong", "missing"]
 
 
 class Node(Struct, frozen=True, omit_defaults=True):
@@ -78,6 +78,7 @@ class Graph(Struct, frozen=True, tag=True, omit_defaults=True):
     link_key: tuple[tuple[Mark, str], ...] = ()
 
 
-Picture: TypeAlias = Plot | HeatMap | Graph
+# No `type` statement, since isinstance takes it.
+Picture = Plot | HeatMap | Graph
 # Makes a picture when asked. Most faults are never shown, so most never are.
-Sketch: TypeAlias = Callable[[], Picture | None]
+type Sketch = Callable[[], Picture | None]

@@ -74,7 +74,7 @@ for each in (beta_posterior, beta_posterior_pdf):
 def _log_joint(log_mu: Array, log_rest: Array, x: Array, alpha: float, beta: float) -> Array:
     """Up to a constant."""
     log_likelihood = sum(log_mu if flip else log_rest for flip in x)
-    return (alpha - 1) * log_mu + (beta - 1) * log_rest + log_likelihood
+    return np.asarray((alpha - 1) * log_mu + (beta - 1) * log_rest + log_likelihood)
 
 
 @beta_posterior.verifier

@@ -19,7 +19,7 @@ B, F = Dim("B", max=4), Dim("F", max=4)
 
 
 def _stocked(draw: Draw) -> Array:
-    return draw.rng.integers(1, 10, (draw(B), draw(F))).astype(float)
+    return np.asarray(draw.rng.integers(1, 10, (draw(B), draw(F))), dtype=float)
 
 
 Prior = Annotated[Array, distributions(B)]

@@ -2,11 +2,9 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement
-from typing import TypeVar
 
 from checker.model import Draw
 
-Node = TypeVar("Node", bound=Hashable)
 Link = tuple[str, str]
 
 _LETTERS = "abcdefghijkmnpqrstuvw"
@@ -17,19 +15,19 @@ def shuffled_names(draw: Draw, count: int) -> list[str]:
     return [_LETTERS[k] for k in draw.rng.permutation(len(_LETTERS))[:count]]
 
 
-def shuffled(draw: Draw, items: Sequence[Node]) -> list[Node]:
-    return [items[k] for k in draw.rng.permutation(len(items))]
+def shuffled[Node: Hashable](draw: Draw, items: Sequence[Node]) -> list[Node]:
+    return [items[k] for k in draw.rng.permutation(len(items)).tolist()]
 
 
-def one_of(draw: Draw, items: Sequence[Node]) -> Node:
+def one_of[Node: Hashable](draw: Draw, items: Sequence[Node]) -> Node:
     return items[int(draw.rng.integers(len(items)))]
 
 
-def both_ways(links: Iterable[tuple[Node, Node]]) -> list[tuple[Node, Node]]:
+def both_ways[Node: Hashable](links: Iterable[tuple[Node, Node]]) -> list[tuple[Node, Node]]:
     return [link for u, v in links for link in ((u, v), (v, u))]
 
 
-def neighbours_of(links: Iterable[tuple[Node, Node]]) -> dict[Node, list[Node]]:
+def neighbours_of[Node: Hashable](links: Iterable[tuple[Node, Node]]) -> dict[Node, list[Node]]:
     """The nodes next to each node that has a link, whichever way the links point."""
     neighbours: dict[Node, list[Node]] = {}
     for u, v in dict.fromkeys(both_ways(links)):
@@ -37,7 +35,9 @@ def neighbours_of(links: Iterable[tuple[Node, Node]]) -> dict[Node, list[Node]]:
     return neighbours
 
 
-def simple_paths(neighbours: Mapping[Node, Sequence[Node]], start: Node) -> Iterator[list[Node]]:
+def simple_paths[Node: Hashable](
+    neighbours: Mapping[Node, Sequence[Node]], start: Node
+) -> Iterator[list[Node]]:
     """Every path from `start` that visits no node twice, `[start]` included."""
     unfinished = [[start]]
     while unfinished:
@@ -45,7 +45,9 @@ def simple_paths(neighbours: Mapping[Node, Sequence[Node]], start: Node) -> Iter
         unfinished += [[*path, node] for node in neighbours.get(path[-1], ()) if node not in path]
 
 
-def side_of(neighbours: Mapping[Node, Sequence[Node]], node: Node, away_from: Node) -> set[Node]:
+def side_of[Node: Hashable](
+    neighbours: Mapping[Node, Sequence[Node]], node: Node, away_from: Node
+) -> set[Node]:
     """In a tree, the nodes that stay with `node` when its link to `away_from` is cut."""
     return {path[-1] for path in simple_paths(neighbours, away_from) if path[1:2] == [node]}
 

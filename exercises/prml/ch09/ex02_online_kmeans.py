@@ -8,6 +8,8 @@ the online update [9.5]. No tested x is equally near to two prototypes.
 
 from typing import Annotated, Any
 
+import numpy as np
+
 from checker.model import Array, Draw, Scale, matrices, part, probabilities, rounded, vectors
 from checker.numeric import gradient
 from exercises.prml.ch09.mixtures import D, K
@@ -46,4 +48,4 @@ online_step.case("the first point that a prototype wins", eta=1)
 
 @online_step.verifier
 def by_descending(mu: Array, x: Array, eta: float, unit: float) -> Array:
-    return mu - eta / 2 * by_differences(mu, x, unit)
+    return np.asarray(mu - eta / 2 * by_differences(mu, x, unit))

@@ -10,7 +10,7 @@ components are numbered. How many are there?
 
 from collections import Counter
 from math import factorial, prod
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 from checker.model import Array, Dim, covariances, distributions, matrices, part, stacked
 from checker.numeric import Mismatch, expect
@@ -18,7 +18,7 @@ from checker.numeric.comparison import is_close, same_shape
 
 K, D = Dim("K", max=4), Dim("D", max=3)
 
-Setting: TypeAlias = tuple[Array, Array, Array]
+type Setting = tuple[Array, Array, Array]
 
 
 @part

@@ -1,6 +1,6 @@
 """The variational mixture of Gaussians [10.37–10.59]: its description and its inputs."""
 
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -63,8 +63,8 @@ def with_model(statement: str | None) -> str:
 N, D, K = Dim("N", max=6), Dim("D", max=3), Dim("K", max=4)
 UNIT = Scale()
 
-PriorTuple: TypeAlias = tuple[float, float, Array, Array, float]
-PostTuple: TypeAlias = tuple[Array, Array, Array, Array, Array]
+type PriorTuple = tuple[float, float, Array, Array, float]
+type PostTuple = tuple[Array, Array, Array, Array, Array]
 
 
 class GaussWishart(NamedTuple):

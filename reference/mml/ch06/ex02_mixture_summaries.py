@@ -94,7 +94,7 @@ def derive_mean(proof: Proof, weights: Sym, means: Sym, covs: Sym) -> Sym:
 
 @mixture_mean.solution
 def weighted_mean(weights: Array, means: Array, covs: Array) -> Array:
-    return weights @ means
+    return np.asarray(weights @ means)
 
 
 @mixture_mean.slip

@@ -26,7 +26,7 @@ def row_means(P: Array, xs: Array) -> Array:
 @conditional_means.slip
 def joint_for_conditional(P: Array, xs: Array) -> Array:
     """You weigh the values by joint probabilities. Do the weights in a row sum to 1?"""
-    return P @ xs
+    return np.asarray(P @ xs)
 
 
 @conditional_means.slip

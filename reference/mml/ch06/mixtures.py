@@ -45,7 +45,7 @@ def _terms_and_pulls(x: Array, weights: Array, means: Array, covs: Array) -> tup
 
 def plane_gradient(x: Array, weights: Array, means: Array, covs: Array) -> Array:
     terms, pulls = _terms_and_pulls(x, weights, means, covs)
-    return terms @ pulls
+    return np.asarray(terms @ pulls)
 
 
 def highest_of(points: Array, weights: Array, means: Array, covs: Array) -> Array:

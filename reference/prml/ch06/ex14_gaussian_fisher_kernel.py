@@ -65,7 +65,7 @@ def covariance_itself(S: Array) -> Array:
 def expectation_left_out(S: Array) -> Array:
     """You have the two matrices from the scores, but not the mean of (x − mu)(x − mu)ᵀ that stands
     between them."""
-    return np.linalg.inv(S @ S)
+    return np.asarray(np.linalg.inv(S @ S))
 
 
 @fisher_kernel.derivation

@@ -65,7 +65,7 @@ def factors_added(Ra: Array, Rb: Array) -> Array:
 @sum_factor.slip
 def cholesky_not_transposed(Ra: Array, Rb: Array) -> Array:
     """Your R has RRᵀ equal to the sum, and the question asks for RᵀR."""
-    return np.linalg.cholesky(Ra.T @ Ra + Rb.T @ Rb)
+    return np.asarray(np.linalg.cholesky(Ra.T @ Ra + Rb.T @ Rb))
 
 
 @eigenvalue_floor.derivation
