@@ -85,7 +85,9 @@ def _become_student(
         if layer:
             policy = layer.enforce()
         channel = os.dup2(channel, _CHANNEL)
-        os.closerange(_CHANNEL + 1, 2**16)
+        # Some builds of Python close a range one number at a time, so it ends at the last in use.
+        last = max(map(int, os.listdir("/proc/self/fd")))  # noqa: PTH208 - only names are needed
+        os.closerange(_CHANNEL + 1, last + 1)
         os.dup2(1, 2)
         os.environ.update(request["environment"])
         tempfile.tempdir = None
