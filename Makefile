@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel-test oldest-test benchmark
+.PHONY: demo test lint wheel-test oldest-test benchmark compiled
 
 demo: .venv/installed
 	$(BIN)/checker demo
 
-test: .venv/installed
+test: compiled
 	$(BIN)/pytest -n auto
 
 lint: .venv/installed
@@ -21,10 +21,14 @@ wheel-test: .venv/installed
 oldest-test: .venv/installed
 	PYTHON=$(BIN)/python sh .ci/try-oldest
 
-benchmark: .venv/installed
+benchmark: compiled
 	$(BIN)/python -m benchmarks.grading
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
+
+# pip compiles what it installs, but not an editable checkout, and Python may be told not to.
+compiled: .venv/installed
+	$(BIN)/python -m compileall -q checker exercises reference
