@@ -7,7 +7,6 @@ import argparse
 import json
 import os
 import random
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import nbgrader, otter
+from benchmarks import nbgrader, otter, peers
 from benchmarks.notebook_class import ANSWERS, POINTS, filled_in, grading_yml, hidden_test
 from benchmarks.peers import Marks
 
@@ -47,6 +46,7 @@ class Class:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="leave out the class of 2,000")
+    peers.install_checker()
     with tempfile.TemporaryDirectory() as folder:
         each = _against_peers(Path(folder), is_illustrated=False)
         _against_peers(Path(folder), is_illustrated=True)
@@ -96,7 +96,7 @@ def write_class(parent: Path, size: int, is_illustrated: bool) -> Class:
 
 
 def by_checker(class_: Class) -> Marks:
-    program = str(shutil.which("checker", path=Path(sys.executable).parent))
+    program = peers.program("checker", "checker")
     quiet = subprocess.DEVNULL
     grader = psutil.Popen([program, "grade", "submitted"], cwd=class_.folder, stdout=quiet)
     while grader.poll() is None:
@@ -109,7 +109,13 @@ def by_checker(class_: Class) -> Marks:
 
 def by_fork_and_exec(class_: Class) -> Marks:
     modules = ["scipy.stats", "sympy", *["matplotlib.pyplot"] * class_.is_illustrated]
-    command = [sys.executable, "-m", "benchmarks.floor", str(class_.folder), *modules]
+    command = [
+        peers.program("checker", "python"),
+        "-m",
+        "benchmarks.floor",
+        str(class_.folder),
+        *modules,
+    ]
     settings = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
     lines = subprocess.check_output(command, env=os.environ | settings).splitlines()
     return {

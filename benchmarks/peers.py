@@ -20,10 +20,18 @@ def install(peer: str, requirement: str) -> None:
     wanted = [requirement, "ipykernel", *(f"{name}=={version(name)}" for name in _LIBRARIES)]
     folder = Path(program(peer, "pip")).parents[1]
     record = folder / "installed"
-    if not record.exists() or record.read_text().split() != wanted:
+    if not record.exists() or record.read_text() != " ".join(wanted):
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         subprocess.run([program(peer, "pip"), "install", "--quiet", *wanted], check=True)
         record.write_text(" ".join(wanted))
+
+
+def install_checker() -> None:
+    """As users have it, and as the peers are: compiled, and without the tools for development."""
+    checkout = str(Path(__file__).resolve().parents[1])
+    install("checker", checkout)
+    again = ["install", "--quiet", "--force-reinstall", "--no-deps", checkout]
+    subprocess.run([program("checker", "pip"), *again], check=True)
 
 
 def environment(peer: str) -> dict[str, str]:

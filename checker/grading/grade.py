@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -20,13 +21,11 @@ from checker.grading.config.assignment import Assignment
 from checker.grading.config.scheme import Kind
 from checker.grading.config.sheets import Sheets
 from checker.grading.examiner import Examiner, Examining, Paper
-from checker.grading.grader import Grader, Job
+from checker.grading.grader import Grader, Job, slow_imports
 from checker.grading.intake.roll import Roll, call_roll
 from checker.grading.seed import SEED_FILE, class_seed, released_seed_path
 from checker.grading.workers import finished_in_batches
-
-# Enough submissions to tell which libraries the class imports.
-_PREVIEWED = 4
+from checker.running.fork import preload_ahead
 
 Progress = Callable[[int, int], None]
 
@@ -57,6 +56,8 @@ def grade_class[Report](
     with ExitStack() as stack:
         spare = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="checker-")))
         roll = call_roll(source, assignment, options.sheets, own, spare / "class")
+        modules = slow_imports(roll, assignment.part_names, spare)
+        preload_ahead(modules)
         book = stack.enter_context(_own_gradebook(out))
         last_run = book.last_run()
         submissions = {h.student: fingerprints.of_hand_in(h, roll) for h in roll.hand_ins}
@@ -70,7 +71,8 @@ def grade_class[Report](
             secrets = [source, spare, *own, *private, *assignment.library.roots]
             with closing(_examiner(assignment, seed, options, secrets)) as examiner:
                 grader = Grader(assignment, roll, examiner, seed, spare)
-                _prepare(examiner, grader, assignment, jobs, private)
+                examiner.prepare(modules, [*private, *islice(_files_of(roll), 1)])
+                _require_ranked_parts(grader, assignment)
                 _work_through(jobs, grader, examiner, book, on_progress)
                 sandbox = examiner.sandbox
         results, reported = _concluded(book, assignment, roll, source, sandbox)
@@ -161,30 +163,21 @@ def _examiner(
     return Cluster(options.scheduler, paper, secrets)
 
 
-def _prepare(
-    examiner: Examining,
-    grader: Grader,
-    assignment: Assignment,
-    jobs: list[Job],
-    private: list[Path],
-) -> None:
-    previewed = [job.hand_in for job in jobs[:_PREVIEWED]]
-    paths = (
-        path for hand_in in previewed for top in hand_in.paths for path in (top, *top.glob("*"))
-    )
-    handed_in = [path for path in paths if path.is_file() and not path.is_symlink()]
-    examiner.prepare(
-        dict.fromkeys(module for hand_in in previewed for module in grader.slow_imports(hand_in)),
-        [*private, *handed_in[:1]],
-    )
+def _files_of(roll: Roll) -> Iterator[Path]:
+    tops = (top for hand_in in roll.hand_ins for top in hand_in.paths)
+    paths = (path for top in tops for path in (top, *top.glob("*")))
+    return (path for path in paths if path.is_file() and not path.is_symlink())
+
+
+def _require_ranked_parts(grader: Grader, assignment: Assignment) -> None:
+    scorers = grader.scorers  # Made here, before any worker needs them.
     for item in assignment.scheme.of_kind(Kind.PRIZE):
-        required = grader.scorers[item.contest].requires
+        required = scorers[item.contest].requires
         if required and required not in assignment.part_names:
             raise UsageError(
                 f"{item.contest} ranks only those who pass {required}, "
                 f"which {assignment.path} does not ask for."
             )
-    _ = grader.scorers
 
 
 def _work_through(

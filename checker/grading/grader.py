@@ -1,11 +1,12 @@
 """Grades one hand-in: its parts, its contest entries, and the files to be marked by hand."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from checker.grading.book.records import Basis, Graded, Judged, Work
@@ -22,6 +23,7 @@ from checker.running.notebooks import Notebook, Unreadable, read_notebook
 
 MAX_ATTACHMENT_BYTES = 50 * MEGABYTE
 _MAX_SCRIPTS = 20
+_PREVIEWED = 4
 _WITHHELD = "Cells that load the contest's data were not run. That costs no marks."
 
 
@@ -52,15 +54,12 @@ class Grader:
             for name, item in contests.items()
         }
 
-    def slow_imports(self, hand_in: HandIn) -> list[str]:
-        with tempfile.TemporaryDirectory(dir=self._spare) as unpacked:
-            program = self._open(hand_in, Path(unpacked)).program
-        return program.notebook.slow_imports() if program else []
-
     def grade(self, job: Job) -> Graded:
         scheme = self._assignment.scheme
         with tempfile.TemporaryDirectory(dir=self._spare) as unpacked:
-            submission = self._open(job.hand_in, Path(unpacked))
+            submission = open_submission(
+                job.hand_in, self._roll, self._assignment.part_names, Path(unpacked)
+            )
             marked = self._mark(job, submission)
             entries = {name: s.enter(submission.files) for name, s in self.scorers.items()}
             for entry in entries.values():
@@ -90,9 +89,6 @@ class Grader:
         )
         return Graded(job.hand_in.student, job.fingerprint, work, sources, attachments)
 
-    def _open(self, hand_in: HandIn, unpacked: Path) -> Submission:
-        return open_submission(hand_in, self._roll, self._assignment.part_names, unpacked)
-
     def _mark(self, job: Job, submission: Submission) -> Marked:
         parts = self._assignment.scheme.of_kind(Kind.PART)
         if submission.program is None or not parts:
@@ -110,6 +106,16 @@ class Grader:
         )
         notes = (_WITHHELD if any(n in note for n in withheld) else note for note in marked.notes)
         return replace(marked, notes=list(dict.fromkeys(notes)))
+
+
+def slow_imports(roll: Roll, parts: Sequence[str], spare: Path) -> list[str]:
+    """The libraries that the class seems to use."""
+    modules: list[str] = []
+    for hand_in in islice((each for each in roll.hand_ins if each.paths), _PREVIEWED):
+        with tempfile.TemporaryDirectory(dir=spare) as unpacked:
+            program = open_submission(hand_in, roll, parts, Path(unpacked)).program
+        modules += program.notebook.slow_imports() if program else []
+    return list(dict.fromkeys(modules))
 
 
 def _still_right(job: Job, file: str) -> Mapping[str, Verdict]:
