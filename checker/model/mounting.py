@@ -17,6 +17,8 @@ from types import ModuleType
 from typing import Any
 
 _PREFIX = "_checker_course_"
+# Judging seldom needs these, and they are slow to import. Python 3.15 can wait until they are used.
+_FOR_DERIVATIONS = ("sympy", "checker.proof")
 
 
 def import_from_course(root: Path, file: Path) -> ModuleType:
@@ -59,4 +61,5 @@ class _Loader(SourceFileLoader):
             return imported if fromlist else sys.modules[f"{package}.{top}"]
 
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": course_import}
+        vars(module)["__lazy_modules__"] = _FOR_DERIVATIONS
         super().exec_module(module)

@@ -7,7 +7,7 @@ from checker.model import Array, covariances, matrices, probabilities, vectors
 from checker.proof import Proof, Sym, det, normal, quad, square
 from exercises.mix.sampling import D, Draws, sample_gaussian_mixture
 
-Hook = Callable[..., Sym]
+type Hook = Callable[..., Sym]
 
 
 @sample_gaussian_mixture.derivation

@@ -24,7 +24,7 @@ from reference.mml.ch06.mixtures import (
     roots_of_slope,
 )
 
-Hook = Callable[..., Sym]
+type Hook = Callable[..., Sym]
 
 
 @mixture_marginal.derivation(K=2)

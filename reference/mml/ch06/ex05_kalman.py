@@ -16,7 +16,7 @@ from exercises.mml.ch06.ex05_kalman import (
 from exercises.mml.ch06.linear_gaussians import Gaussian
 from reference.mml.ch06.linear_gaussians import Link, condition, conditioned, marginalise, pushed
 
-Given = Callable[..., Sym]
+type Given = Callable[..., Sym]
 
 
 @kalman_predict.derivation

@@ -12,7 +12,7 @@ from exercises.mml.ch06.ex13_probability_transform import (
     transformed_density,
 )
 
-Hook = Callable[..., Sym]
+type Hook = Callable[..., Sym]
 
 
 @transformed_density.derivation

@@ -1,5 +1,7 @@
 """x ~ N(mean, cov) and y = Ax + b + noise: the marginal of y, and the posterior of x."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from checker.proof import Proof, Sym, dot, flatten, stack, trace
 
-SymbolicMap = Callable[[Sym], Sym]
+type SymbolicMap = Callable[[Sym], Sym]
 
 
 def two_points(proof: Proof) -> tuple[Sym, Sym]:

@@ -1,13 +1,19 @@
 """Relevance vector regression: its posterior and evidence, computed and derived."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import sympy as sp
 
 from checker.model import Array
-from checker.proof import Proof, Sym, det, diag, dot, identity, inv, normal, quad, square
+from checker.proof import det, diag, dot, identity, inv, normal, quad, square
+
+if TYPE_CHECKING:  # A dataclass looks its annotations up, which would import sympy.
+    from checker.proof import Proof, Sym
 
 
 def posterior(Phi: Array, t: Array, alpha: Array, beta: float) -> tuple[Array, Array]:

@@ -1,13 +1,19 @@
 """One observation of the clutter model: its normaliser and moments, derived and computed."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import sympy as sp
 
 from checker.model import Array
-from checker.proof import Proof, Sym, dot, integral, normal, square
+from checker.proof import dot, integral, normal, square
 from reference.gaussians import log_isotropic
+
+if TYPE_CHECKING:  # A dataclass looks its annotations up, which would import sympy.
+    from checker.proof import Proof, Sym
 
 
 def weigh(x: Array, mean: Array, variance: float, w: float, a: float) -> tuple[float, float]:

@@ -1,15 +1,20 @@
 """A Gaussian of unknown mean and precision [10.21–10.23]: its updates in symbols."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import sympy as sp
 
 from checker.model import positives, reals
-from checker.proof import Proof, Sym, ones, square, total
+from checker.proof import ones, square, total
 from reference.expressions import log_gamma
 from reference.prml.ch10.precision_densities import log_spherical
+
+if TYPE_CHECKING:  # A dataclass looks its annotations up, which would import sympy.
+    from checker.proof import Proof, Sym
 
 
 def prior_symbols(given: Callable[..., Sym]) -> list[Sym]:

@@ -1,14 +1,15 @@
 """Variational logistic regression [10.151–10.164]: q(w) and the bound, derived and computed."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import sympy as sp
 
 from checker.model import Array
 from checker.proof import (
-    Proof,
-    Sym,
     derivative,
     det,
     diag,
@@ -23,6 +24,9 @@ from checker.proof import (
 )
 from reference.expressions import sigmoid
 from reference.prml.ch10.local_bounds import jj, lam, lam_slope
+
+if TYPE_CHECKING:  # A dataclass looks its annotations up, which would import sympy.
+    from checker.proof import Proof, Sym
 
 
 def posterior(Phi: Array, t: Array, m0: Array, S0: Array, xi: Array) -> tuple[Array, Array]:

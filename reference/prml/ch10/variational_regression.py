@@ -1,15 +1,21 @@
 """Variational linear regression: the terms of its bound, derived and computed."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy
 import sympy as sp
 
 from checker.model import Array
-from checker.proof import Proof, Sym, det, expectation, integral, normal, square, trace
+from checker.proof import det, expectation, integral, normal, square, trace
 from reference.expressions import log_gamma
 from reference.prml.ch10.precision_densities import log_spherical, with_gamma_means
+
+if TYPE_CHECKING:  # A dataclass looks its annotations up, which would import sympy.
+    from checker.proof import Proof, Sym
 
 
 def gamma_means(shape: float, rate: float) -> tuple[float, float]:
