@@ -11,10 +11,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -46,39 +47,44 @@ class Class:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="leave out the class of 2,000")
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
     peers.install_checker()
+    figures: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as folder:
-        each = _against_peers(Path(folder), is_illustrated=False)
-        _against_peers(Path(folder), is_illustrated=True)
-        if not parser.parse_args().quick:
+        # A shared machine's speed drifts, so each ratio is of runs that are close in time.
+        for is_illustrated in (False, True) * arguments.rounds:
+            kind = "plots and derivations" if is_illustrated else "plain"
+            for what, figure in _against_peers(Path(folder), is_illustrated):
+                figures.setdefault(f"{kind}, {what}", []).append(figure)
+        for what, each in figures.items():
+            print(f"{what}: {median(each):.2f} ({min(each):.2f} to {max(each):.2f})", flush=True)
+        if not arguments.quick:
             large = write_class(Path(folder), 2_000, is_illustrated=False)
             seconds = large.seconds(by_checker)
+            share = seconds / 10 / median(figures["plain, 200 by checker, s"])
             print(
-                f"2,000 notebooks: {seconds:.1f} s, {seconds / large.size / each:.2f} of the time "
-                f"for each at 200; the grader's peak memory is {large.peak_megabytes:.0f} MB"
+                f"2,000 notebooks: {seconds:.1f} s, {share:.2f} of the time for each at 200; "
+                f"the grader's peak memory is {large.peak_megabytes:.0f} MB"
             )
     print("All marks agree.")
 
 
-def _against_peers(folder: Path, is_illustrated: bool) -> float:
-    """Gives our seconds for each notebook of 200."""
+def _against_peers(folder: Path, is_illustrated: bool) -> Iterator[tuple[str, float]]:
     small, large = (write_class(folder, size, is_illustrated) for size in (PEERS_CLASS, 200))
     otter.prepare(small.folder)
     theirs = {
-        "nbgrader": small.seconds(lambda class_: nbgrader.grade(class_.folder)),
         "Otter": small.seconds(lambda class_: otter.grade(class_.folder)),
+        "nbgrader": small.seconds(lambda class_: nbgrader.grade(class_.folder)),
     }
-    print("With plots and derivations:" if is_illustrated else "Plain notebooks:")
-    print(*(f"  {PEERS_CLASS} by {name}: {s:.1f} s" for name, s in theirs.items()), sep="\n")
+    yield from ((f"{small.size} by {name}, s", seconds) for name, seconds in theirs.items())
     for class_ in (small, large):
         ours, floor = class_.seconds(by_checker), class_.seconds(by_fork_and_exec)
-        ratio = min(theirs.values()) / small.size * class_.size / ours
-        print(
-            f"  {class_.size} by checker: {ours:.2f} s, {ratio:.1f} times the faster peer's "
-            f"throughput, and {ours / floor:.2f} times the time of fork + exec"
-        )
-    print(f"  {large.size} unchanged, again: {large.seconds(by_checker):.2f} s", flush=True)
-    return ours / large.size
+        peer = min(theirs.values()) / small.size * class_.size
+        yield f"{class_.size} by checker, s", ours
+        yield f"{class_.size}, times the faster peer's throughput", peer / ours
+        yield f"{class_.size}, times the time of fork + exec", ours / floor
+    yield f"{large.size} unchanged, again, s", large.seconds(by_checker)
 
 
 def write_class(parent: Path, size: int, is_illustrated: bool) -> Class:
